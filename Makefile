@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PACKAGES := scoring_core htk_compat kaldi_compat samescore
+PYTEST := $(BIN)/pytest -q -n auto
+
+.PHONY: setup example test test-compiled test-checked test-uncompiled lint
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q --upgrade pip
+	$(BIN)/python -m pip install -q -e '.[dev]'
+	touch $@
+
+# A compiled module hides its source, so every target rebuilds what has changed.
+setup: .venv/installed
+	@$(BIN)/python setup.py -q build_ext --inplace
+
+example: setup
+	cd fixtures/example && ../../$(BIN)/HResults -t -I ref.mlf words rec.mlf
+
+test: test-compiled test-checked test-uncompiled
+
+test-compiled: setup
+	$(PYTEST)
+
+test-checked: setup
+	SAMESCORE_BOUNDS_CHECKS=1 $(BIN)/python setup.py -q build -b build/checked-work --build-lib build/checked
+	PYTHONPATH=$(CURDIR)/build/checked $(PYTEST) -m every_build --build checked
+
+test-uncompiled: setup
+	$(BIN)/python setup.py -q build_py --force --build-lib build/uncompiled
+	PYTHONPATH=$(CURDIR)/build/uncompiled $(PYTEST) -m every_build --build uncompiled
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports

@@ -1,0 +1,1 @@
+"""HTK and CSLU file formats, HResults and hmmscore.tcl."""

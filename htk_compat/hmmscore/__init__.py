@@ -1,0 +1,1 @@
+"""CSLU's hmmscore.tcl."""

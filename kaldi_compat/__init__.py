@@ -1,0 +1,1 @@
+"""Kaldi's conventions and its four scorers."""

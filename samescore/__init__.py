@@ -1,0 +1,1 @@
+"""Speech-recognition scoring: the Python API."""

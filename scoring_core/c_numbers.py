@@ -1,0 +1,22 @@
+"""Arithmetic and number formats as C has them on x86-64 Linux."""
+
+from array import array
+
+INFINITY = float("inf")
+
+
+def f32(value: float) -> float:
+    """Round to single precision."""
+    return array("f", (value,))[0]
+
+
+def divide(numerator: float, denominator: float) -> float:
+    """Floating-point division that gives an infinity or a NaN where Python would raise."""
+    if denominator:
+        return numerator / denominator
+    return numerator * INFINITY
+
+
+def fixed(value: float, width: int = 0, decimals: int = 2) -> str:
+    """C's `%W.Df`. An invalid operation on x86 yields a NaN with its sign bit set."""
+    return "-nan".rjust(width) if value != value else f"{value:{width or ''}.{decimals}f}"

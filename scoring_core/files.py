@@ -1,0 +1,68 @@
+"""Reading and writing whole files, the same way in every tool."""
+
+from __future__ import annotations
+
+import os
+
+from scoring_core.errors import InputError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
+
+BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+
+def read_text(path: str | bytes | os.PathLike[str]) -> bytes:
+    """The bytes of a text file, in whatever ASCII-compatible encoding it has."""
+    with open(path, "rb", buffering=0) as file:
+        return plain_text(file.read(), os.fsdecode(path))
+
+
+def plain_text(data: bytes, source: str) -> bytes:
+    """Drop a byte-order mark, and refuse UTF-16, whose words would silently never match."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0\0" in (data[0:4:2], data[1:4:2]):
+        raise InputError("this is UTF-16 or UTF-32 text; save it as UTF-8", source, 1)
+    return data.removeprefix(BYTE_ORDER_MARK)
+
+
+def line_number(data: bytes, position: int) -> int:
+    return data.count(b"\n", 0, position) + 1
+
+
+class WholeFile:
+    """A context manager for an output file, which appears complete or not at all."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path = os.fspath(path)
+        self._target = os.path.realpath(path)
+        # Devices, pipes and redirected descriptors cannot be replaced by a rename.
+        streamed = self._path.startswith(("/dev/std", "/dev/fd/", "/proc/")) or (
+            os.path.exists(path) and not os.path.isfile(path)
+        )
+        folder = os.path.dirname(self._target)
+        self._draft = None if streamed else os.path.join(folder, f".{os.urandom(8).hex()}.part")
+
+    def __enter__(self) -> BinaryIO:
+        if self._draft is None:
+            self._file = open(self._path, "wb")
+            return self._file
+        try:
+            if os.path.exists(self._target):
+                # A rename would get past the write protection of the old file.
+                os.close(os.open(self._target, os.O_WRONLY))
+            self._file = open(self._draft, "xb")
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, self._path) from None
+        return self._file
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        try:
+            self._file.close()
+            if self._draft and failure is None:
+                if os.path.exists(self._target):
+                    os.chmod(self._draft, os.stat(self._target).st_mode)
+                os.replace(self._draft, self._target)
+        finally:
+            if self._draft and os.path.exists(self._draft):
+                os.remove(self._draft)

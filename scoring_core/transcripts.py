@@ -1,0 +1,186 @@
+"""Batches of interned transcripts, and the splitting of text into them."""
+
+from __future__ import annotations
+
+from array import array
+
+import cython
+
+from scoring_core.vocabulary import Vocabulary
+
+if cython.compiled:
+    from cython.cimports.scoring_core.views import Byte, Bytes, Index, Int32s, Int64s
+else:
+    from scoring_core.views import Byte, Bytes, Index, Int32s, Int64s
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+BLOCK_BYTES = 1 << 15  # Small enough for a block's word boundaries to stay in the cache.
+
+
+class Transcripts:
+    """Transcript n is tokens[starts[n]:ends[n]]. Several batches may share one token array."""
+
+    __slots__ = ("ends", "starts", "tokens")
+
+    def __init__(self, tokens: array[int], starts: array[int], ends: array[int]) -> None:
+        self.tokens = tokens  # Type code "i"; the other two are "q".
+        self.starts = starts
+        self.ends = ends
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, index: int) -> array[int]:
+        return self.tokens[self.starts[index] : self.ends[index]]
+
+    def select(self, indices: Int32s) -> Transcripts:
+        """The transcripts at `indices`, without copying tokens. Index -1 gives an empty one."""
+        starts: Int64s = self.starts
+        ends: Int64s = self.ends
+        chosen = Transcripts(
+            self.tokens, array("q", [0]) * len(indices), array("q", [0]) * len(indices)
+        )
+        chosen_starts: Int64s = chosen.starts
+        chosen_ends: Int64s = chosen.ends
+        index: Index
+        for index in range(len(indices)):
+            if indices[index] >= 0:
+                chosen_starts[index] = starts[indices[index]]
+                chosen_ends[index] = ends[indices[index]]
+        return chosen
+
+    def relabel(self, new_ids: Int32s) -> Transcripts:
+        """A copy with each token t replaced by new_ids[t], or dropped where that is -1."""
+        tokens: Int32s = self.tokens
+        starts: Int64s = self.starts
+        ends: Int64s = self.ends
+        result = array("i", [0]) * (sum(self.ends) - sum(self.starts))
+        offsets = array("q", [0]) * (len(starts) + 1)
+        kept: Int32s = result
+        kept_offsets: Int64s = offsets
+        size: Index = 0
+        index: Index
+        at: Index
+        for index in range(len(starts)):
+            for at in range(starts[index], ends[index]):
+                kept[size] = new_ids[tokens[at]]
+                size += kept[size] >= 0
+            kept_offsets[index + 1] = size
+        return end_to_end(result, offsets)
+
+
+def end_to_end(tokens: array[int], offsets: array[int]) -> Transcripts:
+    """Transcripts that follow one another: `offsets` has each start, then the last end."""
+    return Transcripts(tokens, offsets[: len(offsets) - 1], offsets[1:])
+
+
+def from_ids(transcripts: Iterable[Iterable[int]]) -> Transcripts:
+    tokens = array("i")
+    offsets = array("q", [0])
+    for transcript in transcripts:
+        tokens.extend(transcript)
+        offsets.append(len(tokens))
+    return end_to_end(tokens, offsets)
+
+
+class Lines:
+    """Lines of words. `keys` and `numbers` (counted from 1) have an item per transcript."""
+
+    __slots__ = ("keys", "numbers", "transcripts")
+
+    def __init__(self, transcripts: Transcripts, keys: array[int], numbers: array[int]) -> None:
+        self.transcripts = transcripts
+        self.keys = keys
+        self.numbers = numbers
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_blank(byte: Byte) -> Index:
+    return (byte == 32) | ((byte >= 9) & (byte <= 13))
+
+
+def split_lines(data: Bytes, words: Vocabulary, keys: Vocabulary | None = None) -> Lines:
+    """Split at line feeds, then at ASCII white space.
+
+    With `keys`, a line's first word is interned there, and blank lines are passed over. Without,
+    every line is a transcript, the one after the last line feed too, and there are no keys.
+    """
+    size: Index = len(data)
+    block: Index = min(size, BLOCK_BYTES)
+    edge_array = array("q", [0]) * (block + 3)
+    key_edge_array = array("q", [0]) * (block + 3)
+    start_array = array("q", [0]) * (block + 1)
+    number_array = array("q", [0]) * (block + 1)
+    edges: Int64s = edge_array
+    key_edges: Int64s = key_edge_array
+    starts: Int64s = start_array
+    numbers: Int64s = number_array
+    breaks: Int64s = array("q", [0]) * (block + 1)  # How many edges precede each line feed.
+    tokens, key_ids, offsets, line_numbers = array("i"), array("i"), array("q"), array("q")
+
+    keyed: cython.bint = keys is not None
+    line_open: cython.bint = False
+    line: Index = 1
+    position: Index = 0
+    at: Index
+    index: Index
+    while True:
+        # Counting edges without a branch beats finding words one by one.
+        end: Index = min(size, position + block)
+        edge_count: Index = 0
+        break_count: Index = 0
+        was_blank: Index = 1
+        for at in range(position, end):
+            byte: Byte = data[at]
+            blank: Index = _is_blank(byte)
+            edges[edge_count] = at
+            edge_count += blank ^ was_blank
+            was_blank = blank
+            if byte == 10:
+                breaks[break_count] = edge_count
+                break_count += 1
+        if not was_blank:
+            while end < size and not _is_blank(data[end]):
+                end += 1
+            edges[edge_count] = end
+            edge_count += 1
+        breaks[break_count] = edge_count
+
+        tokens_before: Index = len(tokens)
+        opened: Index = 0
+        kept: Index = 0
+        first: Index = 0
+        for index in range(break_count + 1):
+            last: Index = breaks[index]
+            if not line_open and (first < last or not keyed):
+                line_open = True
+                starts[opened] = tokens_before + kept // 2
+                numbers[opened] = line
+                if keyed:
+                    key_edges[2 * opened] = edges[first]
+                    key_edges[2 * opened + 1] = edges[first + 1]
+                    first += 2
+                opened += 1
+            if keyed:
+                for at in range(last - first):
+                    edges[kept + at] = edges[first + at]
+            kept += last - first
+            first = last
+            if index < break_count:
+                line_open = False
+                line += 1
+
+        tokens += words.intern_spans(data, edge_array, kept // 2)
+        offsets += start_array[:opened]
+        line_numbers += number_array[:opened]
+        if keys is not None:
+            key_ids += keys.intern_spans(data, key_edge_array, opened)
+        position = end
+        if position == size:
+            offsets.append(len(tokens))
+            return Lines(end_to_end(tokens, offsets), key_ids, line_numbers)

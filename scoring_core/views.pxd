@@ -1,0 +1,12 @@
+# The C types behind the names in views.py.
+ctypedef Py_ssize_t Index
+ctypedef unsigned char Byte
+ctypedef unsigned long long UInt64
+ctypedef const unsigned char[::1] Bytes
+ctypedef unsigned char[::1] MutableBytes
+ctypedef int[::1] Int32s
+ctypedef long long[::1] Int64s
+ctypedef unsigned long long[::1] UInt64s
+ctypedef float[::1] Float32s
+ctypedef double[::1] Float64s
+ctypedef void Void

@@ -1,0 +1,48 @@
+"""Compiles every module that has the line `import cython`. The rest is in pyproject.toml."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+PACKAGES = ("scoring_core", "htk_compat", "kaldi_compat", "samescore")
+CHECKED = os.environ.get("SAMESCORE_BOUNDS_CHECKS") == "1"
+
+
+class OptimisedBuild(build_ext):
+    def build_extensions(self) -> None:
+        if self.compiler.compiler_type != "msvc":
+            # -O3 vectorises the aligner. A fused multiply-add would change legacy roundings.
+            flags = ["-O1" if CHECKED else "-O3", "-g0", "-ffp-contract=off"]
+            for extension in self.extensions:
+                extension.extra_compile_args = flags
+        self.parallel = os.cpu_count()
+        super().build_extensions()
+
+
+extensions = cythonize(
+    [
+        Extension(".".join(path.with_suffix("").parts), [path.as_posix()])
+        for package in PACKAGES
+        for path in sorted(Path(package).rglob("*.py"))
+        if "import cython" in path.read_text(encoding="utf-8").splitlines()
+    ],
+    build_dir="build/c-checked" if CHECKED else "build/c",
+    quiet=True,
+    compiler_directives={
+        "language_level": 3,
+        "boundscheck": CHECKED,
+        "wraparound": False,
+        "initializedcheck": CHECKED,
+        "cdivision": True,
+        "binding": False,
+        "auto_pickle": False,
+        "show_performance_hints": False,
+    },
+)
+for compiled_module in extensions:
+    compiled_module.optional = True  # Without a compiler the same files run as Python.
+
+setup(ext_modules=extensions, cmdclass={"build_ext": OptimisedBuild})

@@ -1,0 +1,124 @@
+import random
+from array import array
+from collections import Counter
+
+import pytest
+
+from scoring_core import matrix
+from scoring_core.alignment import GAP, MOST_WORDS, Alignments, TooLongError, align
+from scoring_core.counts import Counts
+from scoring_core.rules import DELETION, DIAGONAL, HIT, HTK, INSERTION, RULES, SUBSTITUTION
+from scoring_core.transcripts import from_ids
+
+pytestmark = pytest.mark.every_build
+every_rule = pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
+
+
+def model_path(reference, hypothesis, rule):
+    """The textbook algorithm on the whole matrix."""
+
+    def ways(i, j):
+        found = {}
+        if i and j:
+            differ = reference[i - 1] != hypothesis[j - 1]
+            found[DIAGONAL] = cost[i - 1][j - 1] + rule.substitution * differ
+        if i:
+            found[DELETION] = cost[i - 1][j] + rule.gap
+        if j:
+            found[INSERTION] = cost[i][j - 1] + rule.gap
+        return found
+
+    cost = [[0] * (len(hypothesis) + 1) for _ in range(len(reference) + 1)]
+    for i, row in enumerate(cost):
+        for j in range(len(row)):
+            row[j] = min(ways(i, j).values(), default=0)
+    path = []
+    i, j = len(reference), len(hypothesis)
+    while i or j:
+        step = next(step for step in rule.order if ways(i, j).get(step) == cost[i][j])
+        differ = step == DIAGONAL and reference[i - 1] != hypothesis[j - 1]
+        path.append(SUBSTITUTION if differ else step)
+        i -= step != INSERTION
+        j -= step != DELETION
+    return bytes(reversed(path))
+
+
+def tie_heavy_pair(rng, longest):
+    words = range(rng.choice([1, 2, 2, 3, 5, 40]))
+    reference = rng.choices(words, k=rng.randint(0, longest))
+    if rng.random() < 0.25:
+        return reference, rng.choices(words, k=rng.randint(0, longest))
+    hypothesis = list(reference)
+    for _ in range(rng.randint(0, 1 + len(reference) // rng.choice([2, 5, 20]))):
+        at = rng.randint(0, len(hypothesis))
+        burst = rng.choice([1, 1, 1, 2, longest // 3])
+        hypothesis[at : at + rng.randint(0, burst)] = rng.choices(words, k=rng.randint(0, burst))
+    return reference, hypothesis
+
+
+def sides(pairs):
+    return from_ids(pair[0] for pair in pairs), from_ids(pair[1] for pair in pairs)
+
+
+def assert_matches_model(result, pairs, rule):
+    for index, pair in enumerate(pairs):
+        path = model_path(*pair, rule)
+        assert result.path(index) == path, pair
+        assert list(result.counts[4 * index : 4 * index + 4]) == [path.count(s) for s in range(4)]
+
+
+@every_rule
+@pytest.mark.parametrize(("count", "longest"), [(1500, 8), (200, 40), (12, 220)])
+def test_paths_match_the_model(rule, count, longest):
+    rng = random.Random(longest)
+    pairs = [tie_heavy_pair(rng, longest) for _ in range(count)]
+    assert_matches_model(align(*sides(pairs), rule), pairs, rule)
+
+
+@every_rule
+@pytest.mark.parametrize("interval", [1, 2, 7, 33])
+def test_band_and_checkpoints_keep_the_tie_break(rule, interval):
+    rng = random.Random(interval)
+    pairs = [tie_heavy_pair(rng, rng.choice([6, 30, 110])) for _ in range(90)]
+    ends = align(*sides(pairs), rule).ends
+    result = Alignments(*sides(pairs), ends)
+    outputs = (result.counts, result.steps, result.starts, ends)
+    for index in range(len(pairs)):
+        # A fresh matrix has no spare room to hide an overrun in.
+        matrix.Matrix(rule, interval).align(*sides(pairs), index, index + 1, *outputs)
+    assert_matches_model(result, pairs, rule)
+
+
+def test_threads_give_the_same_result():
+    rng = random.Random(1)
+    pairs = [tie_heavy_pair(rng, 12) for _ in range(50)]
+    once = align(*sides(pairs), HTK)
+    repeated = align(*sides(pairs * 150), HTK)
+    assert repeated.counts == once.counts * 150
+    assert repeated.path(len(repeated) - 1) == once.path(49)
+
+
+def test_long_unrelated_sides(build):
+    length = 300 if build == "uncompiled" else 20_000
+    result = align(from_ids([[1] * length]), from_ids([[2] * (length - 5)]), HTK)
+    assert result.path(0) == bytes([DELETION] * 5 + [SUBSTITUTION] * (length - 5))
+
+
+def test_summaries():
+    result = align(*sides([([1, 2, 3], [1, 4, 3, 5]), ([7], [7]), ([6], [])]), HTK)
+    assert result.path(0) == bytes([HIT, SUBSTITUTION, HIT, INSERTION])
+    assert list(result.errors()) == [2, 0, 1]
+    assert result.total() == Counts(3, 1, 1, 1, 3, 2)
+    assert result.totals(array("i", [1, -1, 1]), 2) == [Counts(), Counts(2, 1, 1, 1, 2, 2)]
+    assert [list(side) for side in result.side_by_side(1, 3)] == [[7, 6], [7, GAP]]
+    assert result.confusions() == Counter([(1, 1), (2, 4), (3, 3), (GAP, 5), (7, 7), (6, GAP)])
+
+
+def test_empty_batch():
+    assert align(from_ids([]), from_ids([]), HTK).total() == Counts()
+
+
+def test_too_long_is_refused():
+    with pytest.raises(TooLongError, match="1,000,001 words") as refusal:
+        align(*sides([([], []), ([1], [0] * (MOST_WORDS + 1))]), HTK)
+    assert refusal.value.pair == 1
