@@ -1,0 +1,1 @@
+"""Timings beside the legacy programs and the Python peers. See docs/performance.md."""
