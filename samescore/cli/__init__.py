@@ -1,0 +1,1 @@
+"""The `samescore` command: a module per subcommand, and what they share."""

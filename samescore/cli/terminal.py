@@ -1,0 +1,72 @@
+"""Writing to the user's terminal, where a label must never act as markup or as an escape."""
+
+import io
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+
+def prepare_streams() -> None:
+    """Let any text be printed, whatever the terminal's encoding."""
+    if sys.stdout is None:  # Started with stdout closed: every write is to fail.
+        sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def printable(text: str) -> str:
+    """One line of text with its control characters and undecodable bytes spelled out."""
+    return text if text.isprintable() else "".join(map(_spelled, text))
+
+
+def _spelled(character: str) -> str:
+    if "\udc80" <= character <= "\udcff":
+        return f"\\x{ord(character) - 0xDC00:02x}"
+    return character if character.isprintable() else repr(character)[1:-1]
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], names: int = 1) -> None:
+    """Print the first `names` columns flush left and the others, the numbers, flush right.
+
+    No cell is cut or wrapped to fit the terminal, so a saved table is the same as a shown one.
+    """
+    from rich.cells import cell_len
+
+    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    for line in lines:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
+        cells = [
+            cell + gap if column < names else gap + cell
+            for column, (cell, gap) in enumerate(zip(line, gaps, strict=True))
+        ]
+        print("  ".join(cells).rstrip())
+
+
+def print_json(document: object) -> None:
+    """Print strict JSON in ASCII. The caller turns NaN and infinity into None."""
+    import json
+
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+    """Show a bar on stderr, if that is a terminal. Yields `report(done, total)`.
+
+    The bar pulses until the first report, and is erased at the end. Print only after that.
+    """
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    label = TextColumn("{task.description}", markup=False)
+    columns = (label, BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(printable(description), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
