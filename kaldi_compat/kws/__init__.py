@@ -1,0 +1,1 @@
+"""Keyword search: hit lists, matching, term-weighted values and the alignment CSV."""

@@ -1,0 +1,128 @@
+"""Reading a source and writing a target: a file, a standard stream or a shell command."""
+
+from __future__ import annotations
+
+import os
+
+from kaldi_compat.specifiers import COMMAND, STANDARD, source_kind, split_offset, target_kind
+from scoring_core.errors import InputError, LimitError, SamescoreError
+from scoring_core.files import WholeFile
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import IO
+
+MOST_BYTES = 2_000_000_000  # In one source. It also keeps every count within 32 bits.
+CHUNK_BYTES = 1 << 20
+
+
+def source_name(source: str) -> str:
+    return "standard input" if source in ("", "-") else source
+
+
+def read_file(path: str | os.PathLike[str], offset: int = 0) -> bytes:
+    return _read(os.fspath(path), os.fspath(path), offset)
+
+
+def read_source(source: str) -> tuple[bytes, int]:
+    """All the bytes, and the wait status if the source is a command (else 0)."""
+    kind = source_kind(source)
+    if kind == STANDARD:
+        return _read(0, source_name(source)), 0
+    if kind != COMMAND:
+        path, offset = split_offset(source)
+        return read_file(path, offset or 0), 0
+    import subprocess
+
+    try:
+        with subprocess.Popen(source[:-1], shell=True, stdout=subprocess.PIPE) as command:
+            assert command.stdout
+            data = _read(command.stdout.fileno(), source)
+    except OSError as error:
+        raise InputError(f"cannot be run: {error.strerror}", source) from None
+    return data, command.returncode << 8 if command.returncode >= 0 else -command.returncode
+
+
+def command_failure(wait_status: int) -> str:
+    if wait_status & 0xFF:
+        return f"the command was killed by signal {wait_status}"
+    return f"the command failed with status {wait_status >> 8}"
+
+
+def _read(file: str | int, name: str, offset: int = 0) -> bytes:
+    chunks: list[bytes] = []
+    try:
+        with open(file, "rb", buffering=0, closefd=isinstance(file, str)) as stream:
+            expected = os.fstat(stream.fileno()).st_size - offset
+            if expected < 0:
+                raise InputError(f"offset {offset} is past the end of the file", name)
+            if offset:
+                stream.seek(offset)
+            size = 0
+            while max(size, expected) <= MOST_BYTES:
+                chunk = stream.read(expected - size if expected > size else CHUNK_BYTES)
+                if not chunk:
+                    return b"".join(chunks)
+                chunks.append(chunk)
+                size += len(chunk)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", name) from None
+    raise LimitError(f"{name}: a table may have up to {MOST_BYTES:,} bytes; score it in parts")
+
+
+class Output:
+    """A context manager whose failures name the target. A file appears whole or not at all."""
+
+    def __init__(self, name: str, kind: str) -> None:
+        self._name = name
+        self._kind = kind
+
+    def __enter__(self) -> Output:
+        self._stream: IO[bytes]
+        try:
+            if self._kind == STANDARD:
+                self._stream = open(1, "wb", closefd=False)
+            elif self._kind == COMMAND:
+                import subprocess
+
+                self._command = subprocess.Popen(self._name[1:], shell=True, stdin=subprocess.PIPE)
+                assert self._command.stdin
+                self._stream = self._command.stdin
+            else:
+                self._file = WholeFile(self._name)
+                self._stream = self._file.__enter__()
+        except OSError as error:
+            raise self._explained(error) from None
+        return self
+
+    def write(self, data: bytes | memoryview) -> None:
+        """Flushes, so that log lines keep their place when both go to one file."""
+        try:
+            self._stream.write(data)
+            self._stream.flush()
+        except OSError as error:
+            raise self._explained(error) from None
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        try:
+            if self._kind in (STANDARD, COMMAND):
+                self._stream.close()
+            else:
+                self._file.__exit__(failure)
+        except OSError as error:
+            if failure is None:
+                raise self._explained(error) from None
+        finally:
+            status = self._command.wait() if self._kind == COMMAND else 0
+        if status and failure is None:
+            raise SamescoreError(f"{self._name}: the command failed with status {status}")
+
+    def _explained(self, error: OSError) -> Exception:
+        if isinstance(error, BrokenPipeError) and self._kind != COMMAND:
+            return error
+        name = "standard output" if self._kind == STANDARD else self._name
+        return SamescoreError(f"{name}: cannot be written: {error.strerror}")
+
+
+def open_target(target: str) -> Output:
+    return Output(target, target_kind(target))
