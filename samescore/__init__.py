@@ -8,12 +8,47 @@ from scoring_core import __version__ as __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from samescore.diff.commands import compare_with_legacy as compare_with_legacy
+    from samescore.diff.commands import compare_with_saved as compare_with_saved
+    from samescore.diff.outputs import compare_files as compare_files
+    from samescore.diff.results import Comparison as Comparison
+    from samescore.diff.results import Difference as Difference
+    from samescore.diff.results import DiffOptions as DiffOptions
+    from samescore.diff.trees import compare_trees as compare_trees
+    from samescore.reports.align_text import AlignTextReport as AlignTextReport
+    from samescore.reports.alignment_csv import AlignmentCsvReport as AlignmentCsvReport
+    from samescore.reports.hmmscore import HmmscoreReport as HmmscoreReport
+    from samescore.reports.hresults import HResultsReport as HResultsReport
+    from samescore.reports.hresults import KeywordLine as KeywordLine
+    from samescore.reports.hresults import ScoreLine as ScoreLine
+    from samescore.reports.kaldi import AtwvReport as AtwvReport
+    from samescore.reports.kaldi import BootciReport as BootciReport
+    from samescore.reports.kaldi import IntervalLine as IntervalLine
+    from samescore.reports.kaldi import WerReport as WerReport
+    from samescore.reports.report import Report as Report
+    from samescore.reports.saved import parse_reports as parse_reports
+    from samescore.reports.saved import read_reports as read_reports
+    from samescore.table import Condition as Condition
+    from samescore.table import EvaluationTable as EvaluationTable
+    from samescore.table import evaluation_table as evaluation_table
     from scoring_core.counts import Counts as Counts
     from scoring_core.errors import InputError as InputError
     from scoring_core.errors import LimitError as LimitError
     from scoring_core.errors import SamescoreError as SamescoreError
 
 _EXPORTS = {
+    "samescore.diff.commands": ["compare_with_legacy", "compare_with_saved"],
+    "samescore.diff.outputs": ["compare_files"],
+    "samescore.diff.results": ["Comparison", "Difference", "DiffOptions"],
+    "samescore.diff.trees": ["compare_trees"],
+    "samescore.reports.align_text": ["AlignTextReport"],
+    "samescore.reports.alignment_csv": ["AlignmentCsvReport"],
+    "samescore.reports.hmmscore": ["HmmscoreReport"],
+    "samescore.reports.hresults": ["HResultsReport", "KeywordLine", "ScoreLine"],
+    "samescore.reports.kaldi": ["AtwvReport", "BootciReport", "IntervalLine", "WerReport"],
+    "samescore.reports.report": ["Report"],
+    "samescore.reports.saved": ["parse_reports", "read_reports"],
+    "samescore.table": ["Condition", "EvaluationTable", "evaluation_table"],
     "scoring_core.counts": ["Counts"],
     "scoring_core.errors": ["InputError", "LimitError", "SamescoreError"],
 }

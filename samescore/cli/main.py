@@ -11,10 +11,15 @@ from typing import Annotated
 import typer
 
 from samescore import __version__
+from samescore.cli.diff import diff
 from samescore.cli.failures import guarded
+from samescore.cli.table import table
 from samescore.cli.terminal import prepare_streams
 
-SUBCOMMANDS: list[Callable[..., None]] = []
+SUBCOMMANDS: list[Callable[..., None]] = [
+    diff,
+    table,
+]
 
 app = typer.Typer(
     add_completion=False,

@@ -1,0 +1,105 @@
+"""Comparing a run of our tool with a saved output, or with a run of the legacy program."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from samescore.diff.isolation import IsolatedCommand
+from samescore.diff.outputs import USUAL_OPTIONS, compare_contents, compare_outputs
+from samescore.diff.programs import Run, legacy_program, run_legacy, run_ours, tool_name
+from samescore.diff.results import Comparison, Difference, DiffOptions, merged
+from samescore.reports.alignment_csv import AlignmentCsvReport
+from samescore.reports.saved import SavedOutput, parse_output, read_output
+from samescore.reports.steadying import our_notes, steady_text
+from scoring_core.errors import SamescoreError
+
+
+def compare_with_saved(
+    saved: str | os.PathLike[str], command: Sequence[str], options: DiffOptions = USUAL_OPTIONS
+) -> Comparison:
+    """Run our tool, such as `["HResults", "-I", ...]`, and compare with a saved output."""
+    old = read_output(saved)
+    if not old.reports:
+        return Comparison(troubles=(f"no report found in {old.source}",))
+    with _isolated(command) as isolated:
+        ours = run_ours(isolated)
+    if ours.status:
+        return Comparison(troubles=(_failure(isolated.tool, ours),))
+    compared = _outputs_like(old, isolated.tool, ours)
+    stderr = ours.stderr if old.kaldi_stderr else b""
+    text = b"\n".join([stderr, *(ours.outputs[name] for name in compared)])
+    new = replace(parse_output(text, isolated.tool), command_typed_anew=True)
+    notes = [
+        f"{name} was not compared: {old.source} holds nothing of its kind"
+        for name, data in ours.outputs.items()
+        if data and name not in compared
+    ]
+    remarks = Comparison(notes=(*our_notes(ours.stderr), *notes))
+    return merged([compare_outputs(old, new, options), remarks])
+
+
+def compare_with_legacy(
+    folder: str | os.PathLike[str], command: Sequence[str], options: DiffOptions = USUAL_OPTIONS
+) -> Comparison:
+    """Run the legacy program in `folder`, then ours. Compare status, stdout and output files."""
+    with _isolated(command) as isolated:
+        program = legacy_program(folder, isolated.tool)
+        isolated.save_inputs()
+        legacy, ours = run_legacy(program, isolated), run_ours(isolated)
+    if legacy.status and ours.status:
+        return Comparison(troubles=(_failure("the legacy program", legacy), _failure("ours", ours)))
+    parts = [Comparison(notes=tuple(our_notes(ours.stderr)))]
+    if legacy.status != ours.status:
+        failure = _failure("ours", ours) if ours.status else _failure("the legacy program", legacy)
+        status = Difference("exit status", str(legacy.status), str(ours.status))
+        parts.append(Comparison((status,), notes=(failure,)))
+    for name in {**legacy.outputs, **ours.outputs}:
+        old, new = legacy.outputs.get(name), ours.outputs.get(name)
+        if old is None or new is None:
+            sides = (None, "") if old is None else ("", None)
+            parts.append(Comparison((Difference(name, *sides),)))
+        elif old == new and (name != "stdout" or isolated.tool == "align-text"):
+            parts.append(Comparison(reports=int(bool(old))))  # These hold results or nothing.
+        else:
+            comparison = _compare_exactly(old, new, options)
+            parts.append(comparison if name == "stdout" else comparison.at(name))
+    result = merged(parts)
+    if result.same and not result.reports:
+        return Comparison(troubles=("neither program printed a report",))
+    return result
+
+
+@contextmanager
+def _isolated(command: Sequence[str]) -> Iterator[IsolatedCommand]:
+    if not command or isinstance(command, str):
+        raise SamescoreError("give the command as a list: the tool, then its arguments")
+    with TemporaryDirectory(prefix="samescore-") as scratch:
+        isolated = IsolatedCommand(tool_name(command[0]), list(command[1:]), Path(scratch))
+        isolated.redirect_outputs()
+        yield isolated
+
+
+def _outputs_like(saved: SavedOutput, tool: str, run: Run) -> list[str]:
+    """The outputs of the run that the saved file stands for."""
+    written = [name for name, data in run.outputs.items() if data]
+    if tool == "align-text":
+        return written[:1]  # A second one is the archive's index.
+    kinds = {isinstance(report, AlignmentCsvReport) for report in saved.reports}
+    return [name for name in written if (name != "stdout") in kinds] or written
+
+
+def _compare_exactly(old: bytes, new: bytes, options: DiffOptions) -> Comparison:
+    """All of it came from the programs, so even its spacing counts."""
+    outputs = parse_output(old, "the legacy output"), parse_output(new, "our output")
+    comparison = compare_contents(*outputs, DiffOptions(options.tolerance, whole=True))
+    if comparison.same and not comparison.tolerated and steady_text(old) != steady_text(new):
+        sizes = f"{len(old)} bytes", f"{len(new)} bytes"
+        return merged([comparison, Comparison((Difference("layout differs:", *sizes),))])
+    return comparison
+
+
+def _failure(who: str, run: Run) -> str:
+    return f"{who} failed with status {run.status}: {run.complaint}"

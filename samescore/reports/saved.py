@@ -1,0 +1,151 @@
+"""Finding the reports in a saved file, and sorting the text around them."""
+
+import os
+import re
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from samescore.reports.align_text import AlignTextReport
+from samescore.reports.alignment_csv import AlignmentCsvReport, as_first_written
+from samescore.reports.hmmscore import HmmscoreReport
+from samescore.reports.hresults import HResultsReport
+from samescore.reports.kaldi import AtwvReport, BootciReport, WerReport
+from samescore.reports.report import Report
+from samescore.reports.steadying import KALDI_TOOL, steady_text
+from scoring_core.errors import LimitError
+from scoring_core.files import plain_text
+
+MOST_BYTES = 1 << 30
+_BLOCK = 1 << 20
+
+# Each is looked for in the text that those before it have left.
+_KINDS: tuple[type[Report], ...] = (
+    HResultsReport,
+    AlignmentCsvReport,
+    HmmscoreReport,
+    BootciReport,
+    WerReport,
+    AtwvReport,
+    AlignTextReport,
+)
+# Kaldi's stderr, which may fall anywhere among the lines of a report.
+_KALDI_STDERR = re.compile(
+    rf"\n({KALDI_TOOL} .*|(?:LOG|WARNING|ERROR) \({KALDI_TOOL}\) .*"
+    r"|LOG (?:Read \d|Alignment size ).*)"
+)
+_FAILURE = re.compile(
+    rf" FATAL ERROR - Terminating program HResults|ERROR \({KALDI_TOOL}\) |hmmscore\.tcl: "
+)
+_SETTING = re.compile(
+    r"(?:No )?HTK (?:Configuration Parameters|Version Information)|  Module/Tool  |Module +Version "
+    r"|H\w+ +\d\S* +CUED |[# ] [A-Z ]{15} [A-Z][A-Z0-9_]*  "
+)
+# The tools' lines that stand outside a report, and the remains of reports in no known form.
+_REMARK = re.compile(
+    r"^ WARNING \[.* in HResults$|^No transcriptions found|^\*\* (?:HResults|Speaker Pattern) "
+    r"|^[^\s:]{1,255}\.\w{1,20}:(?:  \d| \d\d)[ \d]*$"  # -T 2
+    r"|%Corr|\| Sum/Avg |\[H=|^ (?:LAB|REC):"
+    r"|%WER |%SER |Scored \d+ sentences|Probability of Set2 |aproximate [A-Z]TWV"
+    r"|(?:Word|Sentence) Correct *:|# (?:insertions|deletions|substitutions) *:"
+)
+_GROUPS = {
+    "setting": _SETTING.match,
+    "command line": re.compile("HResults ").match,
+    "remark": _REMARK.search,
+}
+
+
+@dataclass(frozen=True)
+class SavedOutput:
+    source: str
+    reports: tuple[Report, ...]
+    kaldi_stderr: tuple[str, ...]
+    # The text before the first report, between each two, and after the last.
+    gaps: tuple[str, ...]
+    # A command that was typed anew need not be spelled as the saved one was.
+    command_typed_anew: bool = False
+
+    @property
+    def outside(self) -> list[str]:
+        lines = (line.rstrip(" \t") for gap in self.gaps for line in gap.split("\n"))
+        return [line for line in lines if line]
+
+    @property
+    def failure(self) -> str | None:
+        """The line that shows that a run failed, if there is one."""
+        texts = (*self.gaps, *(report.text[-80:] for report in self.reports))
+        suspects = [text for text in texts if "FATAL ERROR" in text or "hmmscore.tcl: " in text]
+        lines = (*self.kaldi_stderr, *"\n".join(suspects).split("\n"))
+        return next((line.strip() for line in lines if _FAILURE.match(line)), None)
+
+    def sorted_lines(self) -> dict[str, list[str]]:
+        """The lines outside the reports, by what they are."""
+        groups: dict[str, list[str]] = {name: [] for name in (*_GROUPS, "log", "other")}
+        for line in self.kaldi_stderr:
+            groups["log" if line[0].isupper() else "command line"].append(line.rstrip(" \t"))
+        for line in self.outside:
+            group = next((name for name, find in _GROUPS.items() if find(line)), "other")
+            groups[group].append(line)
+        return groups
+
+
+def read_reports(path: str | os.PathLike[str]) -> tuple[Report, ...]:
+    """The reports in a result file or a log, in order. There may be none."""
+    return read_output(path).reports
+
+
+def parse_reports(text: str | bytes, source: str = "<text>") -> tuple[Report, ...]:
+    """The reports in what a tool printed, in order. `source` names the text in messages."""
+    data = text.encode(errors="surrogateescape") if isinstance(text, str) else text
+    return parse_output(data, source).reports
+
+
+def read_output(path: str | os.PathLike[str]) -> SavedOutput:
+    return parse_output(read_saved(path), os.fspath(path))
+
+
+def read_saved(path: str | os.PathLike[str]) -> bytes:
+    with open(path, "rb") as file:
+        return read_within_limit(file, os.fspath(path))
+
+
+def read_within_limit(file: BinaryIO, source: str) -> bytes:
+    """Read once, to the end: the file may be a pipe."""
+    size = os.fstat(file.fileno()).st_size
+    blocks: list[bytes] = []
+    total = 0
+    while max(size, total) <= MOST_BYTES:
+        if not (block := file.read(_BLOCK if blocks else size or _BLOCK)):
+            return b"".join(blocks)
+        blocks.append(block)
+        total += len(block)
+    raise LimitError(f"{source}: larger than {MOST_BYTES >> 30} GiB, the limit for a saved output")
+
+
+def parse_output(data: bytes, source: str) -> SavedOutput:
+    text = steady_text(as_first_written(plain_text(data, source), source))
+    kaldi_stderr: list[str] = []
+    if any(marker in text for marker in ("compute-", "align-text", "\nLOG ")):
+        parts = _KALDI_STDERR.split(text)
+        text, kaldi_stderr = "\n".join(parts[::2]), parts[1::2]
+
+    found: list[tuple[int, int, type[Report]]] = []
+    gaps = [(0, len(text))]
+    for kind in _KINDS:
+        if kind.may_be_in(text):
+            for gap_start, gap_end in gaps:
+                spans = kind.spans(text[gap_start:gap_end])
+                found += [(gap_start + start, gap_start + end, kind) for start, end in spans]
+            found.sort(key=lambda span: span[0])
+            edges = [0, *(edge for span in found for edge in span[:2]), len(text)]
+            gaps = list(zip(edges[::2], edges[1::2], strict=True))
+            if len(gaps) == 2 and gaps[0][1] + len(text) - gaps[1][0] <= 1:
+                break  # One report is the whole text, which may be long.
+
+    reports, line, counted = [], 0, 0
+    for start, end, kind in found:
+        line += text.count("\n", counted, start + 1)
+        counted = start + 1
+        reports.append(kind(source, line, text[start + 1 : end]))
+    between = tuple(text[start:end] for start, end in gaps)
+    return SavedOutput(source, tuple(reports), tuple(kaldi_stderr), between)

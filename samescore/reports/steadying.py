@@ -1,0 +1,62 @@
+"""Removing what differs between two runs that gave the same results.
+
+The text has a newline before every line. A line that is removed leaves an empty one, so that the
+others keep their numbers.
+"""
+
+import re
+
+KALDI_TOOL = r"(?:compute-wer-bootci|compute-wer|compute-atwv|align-text)"
+_FOLDER = r"(?:[A-Za-z]:[\\/].*[\\/]|\S*[\\/])"
+_TIME = r"\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?"
+_DAY = r"\d{4}-\d\d-\d\d[T ]"
+_TIME_STAMP = re.compile(rf"\n(?:{_DAY}{_TIME}|\[(?:{_DAY})?{_TIME}\]) ")
+_OUR_KALDI_WARNINGS = r"No key is in both tables: |Keyword .* references in only "
+_OUR_NOTE = (
+    r"\n(?:(?:HResults|hmmscore\.tcl): note: "
+    rf"|WARNING \({KALDI_TOOL}\S*\) (?={_OUR_KALDI_WARNINGS}))(.*)"
+)
+
+# Each rule is a marker, which is quick to look for, a pattern and its replacement.
+_RULES = (
+    ("HTK Results", r"(= HTK Results Analysis =+[ \t]*\n+ *Date:).*", r"\1"),
+    ("HTK Results", r"(\| HTK Results Analysis at) [^|\n]*", r"\1 "),
+    ("HResults", rf"\n{_FOLDER}?HResults(?:\.exe)? ", r"\nHResults "),
+    (
+        "HResults",
+        rf"(\n WARNING \[.* in |\n FATAL ERROR - Terminating program ){_FOLDER}?HResults(?:\.exe)?",
+        r"\1HResults",
+    ),
+    (": note: ", _OUR_NOTE, r"\n"),
+    ("WARNING (", _OUR_NOTE, r"\n"),
+    *(
+        rule
+        for marker in ("compute-", "align-text")
+        for rule in (
+            (marker, rf"\n{_FOLDER}?({KALDI_TOOL})(?:\.exe)? ", r"\n\1 "),
+            (marker, rf"\n(LOG|WARNING|ERROR) \(({KALDI_TOOL})\b\S*\) ", r"\n\1 (\2) "),
+        )
+    ),
+)
+
+
+def steady_text(data: bytes) -> str:
+    """The text of a saved output, less the clock, the program's folder and our own notes."""
+    text = "\n" + data.decode(errors="surrogateescape")
+    if "\r" in text:
+        # PowerShell and text-mode copies add a second CR.
+        text = text.replace("\r\n", "\n").replace("\r\n", "\n")
+        if b"\n" not in data:
+            text = text.replace("\r", "\n")
+    if ":" in text:
+        text = _TIME_STAMP.sub("\n", text)
+    for marker, pattern, replacement in _RULES:
+        if marker in text:
+            text = re.sub(pattern, replacement, text)
+    return text
+
+
+def our_notes(stderr: bytes) -> list[str]:
+    """What our tools add to stderr on success, where a score would mislead or differs."""
+    notes = re.findall(_OUR_NOTE, "\n" + stderr.decode(errors="surrogateescape"))
+    return [note.rstrip() for note in notes]

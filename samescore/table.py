@@ -1,0 +1,114 @@
+"""CENSREC-2's evaluation sheet: accuracy per condition, and the gain over a baseline."""
+
+import math
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+from statistics import fmean
+from typing import Literal
+
+from samescore.reports.hmmscore import HmmscoreReport
+from samescore.reports.hresults import HResultsReport
+from samescore.reports.kaldi import WerReport
+from samescore.reports.saved import read_output
+from scoring_core.errors import InputError, SamescoreError
+
+CENSREC2_BASELINE = (80.58, 74.49, 61.46, 48.87)
+
+Result = str | os.PathLike[str] | float
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One column of the sheet, in percent."""
+
+    name: str
+    accuracy: float
+    baseline: float | None = None
+
+    @property
+    def improvement(self) -> float | None:
+        """The percentage of the baseline's errors that are gone, or None if it had none."""
+        if self.baseline is None or self.baseline == 100:
+            return None
+        return (self.accuracy - self.baseline) / (100 - self.baseline) * 100
+
+
+@dataclass(frozen=True)
+class EvaluationTable:
+    conditions: tuple[Condition, ...]
+
+    @property
+    def average(self) -> Condition:
+        """Conditions weigh the same. The improvement comes from the two averages."""
+        baselines = [column.baseline for column in self.conditions if column.baseline is not None]
+        accuracy = fmean(column.accuracy for column in self.conditions)
+        return Condition("Average", accuracy, fmean(baselines) if baselines else None)
+
+
+def evaluation_table(
+    results: Sequence[Result],
+    baseline: Sequence[Result] | Literal["censrec2"] | None = None,
+    names: Sequence[str] | None = None,
+) -> EvaluationTable:
+    """Each result or baseline is a saved file, with a condition per report, or an accuracy."""
+    found = _conditions(results, "results")
+    if not found:
+        raise SamescoreError("a table needs at least one result")
+    baselines: Sequence[float | None] = [None] * len(found)
+    if baseline is not None:
+        sources = CENSREC2_BASELINE if baseline == "censrec2" else baseline
+        baselines = [condition.accuracy for condition in _conditions(sources, "baseline")]
+    for what, count in (("baseline", len(baselines)), ("list of names", len(names or found))):
+        if count != len(found):
+            raise SamescoreError(
+                f"the {what} has {count} condition{'s' * (count != 1)}, but the results have"
+                f" {len(found)}: {', '.join(condition.name or 'a number' for condition in found)}"
+            )
+    names = names or _short_names([condition.name for condition in found])
+    accuracies = [condition.accuracy for condition in found]
+    return EvaluationTable(tuple(map(Condition, names, accuracies, baselines)))
+
+
+def _conditions(results: Sequence[Result], what: str) -> list[Condition]:
+    if isinstance(results, str | os.PathLike):
+        raise SamescoreError(f"the {what} must be a list of files or accuracies, not {results!r}")
+    return [condition for result in results for condition in _read(result)]
+
+
+def _read(result: Result) -> Iterator[Condition]:
+    if not isinstance(result, str | os.PathLike):
+        if not -math.inf < result <= 100:
+            raise SamescoreError(f"an accuracy is a percentage of at most 100, not {result}")
+        yield Condition("", float(result))
+        return
+    output = read_output(result)
+    if output.failure:
+        raise InputError(f"this holds a failed run: {output.failure}", output.source)
+    kinds = (HResultsReport, WerReport, HmmscoreReport)
+    reports = [report for report in output.reports if isinstance(report, kinds)]
+    if not reports:
+        raise InputError("no report of HResults, compute-wer or hmmscore.tcl found", output.source)
+    for report in reports:
+        accuracy = report.accuracy
+        if accuracy is None or not -math.inf < accuracy <= 100:
+            problem = "this report has no word accuracy: it is cut short, or scores no words"
+            raise InputError(problem, output.source, report.line)
+        line = f":{report.line}" if len(reports) > 1 else ""
+        yield Condition(output.source + line, accuracy)
+
+
+def _short_names(paths: list[str]) -> list[str]:
+    """The part of each path that tells it from the others, or else the column's number."""
+    if len(set(paths)) < len(paths) or not all(paths):
+        return [f"Condition {number}" for number in range(1, len(paths) + 1)]
+    names = [PurePath(path).parts for path in paths]
+    while all(len(name) > 1 for name in names) and len({name[0] for name in names}) == 1:
+        names = [name[1:] for name in names]
+    while all(len(name) > 1 for name in names) and len({name[-1] for name in names}) == 1:
+        names = [name[:-1] for name in names]
+    joined = ["/".join(name) for name in names]
+    stems, extensions = zip(*map(os.path.splitext, joined), strict=True)
+    # Kaldi's wer_10_0.5 has no extension.
+    return list(stems) if len(set(extensions)) == 1 and extensions[0][1:].isalpha() else joined

@@ -1,0 +1,126 @@
+"""`samescore diff` on files and folders."""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+from samescore import DiffOptions, compare_trees
+from tests.samescore.samples import CENSREC, WER, edited, samescore
+
+MOVED = edited(CENSREC, (b"=80.58", b"=80.61"))
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def write_files(files):
+        for name, data in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(data)
+
+    write_files({"a": CENSREC, "b": MOVED, "none": b"hello\n"})
+    return write_files
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "stdout", "stderr"),
+    [
+        ("a a", 0, "same: 1 report\n", ""),
+        ("a b", 1, "WORD Acc 80.58 -> 80.61\ndifferent: 1 change in 1 report\n", ""),
+        (
+            "a b --tolerance 0.05",
+            0,
+            "within tolerance: WORD Acc 80.58 -> 80.61\nsame within tolerance: 1 report\n",
+            "",
+        ),
+        ("none none", 2, "", "no report found in none or in none"),
+        ("a absent", 2, "", "absent: No such file"),
+        ("a .", 2, "", "samescore: a: "),
+        ("a", 2, "", "two files"),
+        ("a b --tolerance nan", 2, "", "tolerance"),
+    ],
+)
+def test_status_and_output(write, arguments, status, stdout, stderr):
+    done = samescore("diff", *arguments.split())
+    assert (done.returncode, done.stdout) == (status, stdout)
+    assert stderr in done.stderr and bool(stderr) == bool(done.stderr)
+
+
+def test_stdin_and_json(write):
+    done = samescore("diff", "--json", "a", "-", input=MOVED.decode())
+    assert done.returncode == 1
+    assert json.loads(done.stdout) == {
+        "schema_version": 1,
+        "verdict": "different",
+        "reports": 1,
+        "differences": [{"subject": "WORD Acc", "old": "80.58", "new": "80.61", "place": ""}],
+        "tolerated": [],
+        "troubles": [],
+        "notes": [],
+    }
+
+
+def test_labels_stay_text(write):
+    write({"x": b"[red] a \xe9 ; b b \n", "y": b"[red] a \x1b[2J ; b b \n"})
+    assert (
+        r'utterance [red] "a \xe9 ; b b" -> "a \x1b[2J ; b b"' in samescore("diff", "x", "y").stdout
+    )
+    found = json.loads(samescore("diff", "--json", "x", "y").stdout)
+    assert found["differences"][0]["old"] == r"a \xe9 ; b b"
+
+
+def test_a_closed_pipe_is_not_a_verdict(write):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(["samescore", "diff", "a", "a"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_trees(write):
+    for side, result in (("old", CENSREC), ("new", MOVED)):
+        write({f"{side}/x/result": result, f"{side}/wer_7": WER, f"{side}/{side}_wer": WER})
+        write({f"{side}/model": b"\0\0\0\x07" + side.encode(), f"{side}/list": b"one\n"})
+    write({"new/scrap": b"", "old/emptied": WER, "new/emptied": b""})
+    done = samescore("diff", "old", "new")
+    assert done.returncode == 1
+    assert done.stdout.splitlines() == [
+        "emptied: compute-wer report at line 1 only in old",
+        "new_wer: file only in new",
+        "old_wer: file only in old",
+        "x/result: WORD Acc 80.58 -> 80.61",
+        "note: model: differs, but holds no report",
+        "note: scrap: file only in new, with no report in it",
+        "different: 4 changes in 5 reports",
+    ]
+    assert samescore("diff", "old", "new", "--include", "wer_*").stdout == "same: 1 report\n"
+    whole = compare_trees("old", "new", DiffOptions(whole=True), ["wer_*", "model", "scrap"])
+    assert [difference.place for difference in whole.differences] == ["model", "scrap"]
+
+
+@pytest.mark.parametrize(
+    ("data", "trouble"),
+    [
+        (WER.decode().encode("utf-16"), "UTF-16"),
+        (b" FATAL ERROR - Terminating program HResults\n", "failed run"),
+    ],
+)
+def test_a_tree_does_not_pass_over_what_it_cannot_prove(write, data, trouble):
+    write({"old/good": WER, "new/good": WER, "old/bad": data, "new/bad": data})
+    (found,) = compare_trees("old", "new").troubles
+    assert trouble in found
+
+
+def test_trees_without_reports_are_trouble(write):
+    write({"old/list": b"one\n", "new/list": b"one\n"})
+    assert compare_trees("old", "new").verdict == "trouble"
+
+
+def test_linked_folders_are_followed_but_not_in_circles(write):
+    write({"old/x/result": CENSREC, "elsewhere/result": MOVED, "new/list": b""})
+    os.symlink("../elsewhere", "new/x")
+    os.symlink("..", "old/x/up")
+    assert [found.place for found in compare_trees("old", "new").differences] == ["x/result"]
