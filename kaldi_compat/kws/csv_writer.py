@@ -10,7 +10,7 @@ from scoring_core.vocabulary import Vocabulary
 
 if cython.compiled:
     from cython.cimports.kaldi_compat.c_arithmetic import divide, f32
-    from cython.cimports.libc.math import copysign
+    from cython.cimports.libc.math import copysign, log2
     from cython.cimports.scoring_core.views import (
         Bytes,
         Float32s,
@@ -22,7 +22,7 @@ if cython.compiled:
         UInt64,
     )
 else:
-    from math import copysign
+    from math import copysign, log2
 
     from scoring_core.c_numbers import divide, f32
     from scoring_core.views import (
@@ -109,23 +109,23 @@ def _put_number(rows: MutableBytes, at: Index, value: float, powers: Float64s) -
     magnitude: float = abs(value)
     if not 0 < magnitude < 1e39:
         return _put_rare_number(rows, at, value)
-    exponent: Index = 0
-    step: Index
-    for step in range(6, -1, -1):
-        exponent += (1 << step) * (powers[exponent + (1 << step)] <= magnitude)
-    exponent -= 64
+    exponent: Index = cython.cast(Index, log2(magnitude) * 0.3010299956639812 + 64) - 64
     scaled: float = magnitude * powers[64 + 5 - exponent]
     digits: UInt64 = cython.cast(UInt64, cython.cast(Index, scaled + 0.5))
-    if abs(scaled - digits) > 0.499999 or digits > 999_999:
+    if abs(scaled - digits) > 0.499999:
         return _put_rare_number(rows, at, value)
+    if digits == 1_000_000:
+        digits, exponent = 100_000, exponent + 1
 
     rows[at] = 45
     at += value < 0
     scientific: cython.bint = not -4 <= exponent < 6
+    step: Index
     whole: Index = 1 if scientific else exponent + 1
     if whole > 0:
         _put_digits(rows, at + 1, digits, 6)
-        for step in range(whole):
+        rows[at] = rows[at + 1]
+        for step in range(1, whole):
             rows[at + step] = rows[at + step + 1]
         rows[at + whole] = 46
         at += 7

@@ -17,6 +17,7 @@ if cython.compiled:
         Int32s,
         Int64s,
         MutableBytes,
+        UInt64,
     )
 else:
     from scoring_core.c_numbers import f32
@@ -29,6 +30,7 @@ else:
         Int32s,
         Int64s,
         MutableBytes,
+        UInt64,
     )
 
 TYPE_CHECKING = False
@@ -64,25 +66,26 @@ def _text_number(
 ) -> Index:
     """Read a number as a C++ stream does, into values[field]. Returns its end, or 0."""
     size: Index = len(data)
-    at: Index = start + (data[start] == 45 or data[start] == 43)
-    mantissa: cython.longlong = 0
-    exponent: Index = 0
-    digits: Index = -at
+    all_bits: UInt64 = 0xFFFFFFFFFFFFFFFF
+    first: Index = start + (data[start] == 45 or data[start] == 43)
+    at: Index = first
+    mantissa: UInt64 = 0
     while at < size and 48 <= data[at] <= 57:
-        if mantissa < 100_000_000_000_000_000:
-            mantissa = 10 * mantissa + (data[at] - 48)
-        else:
-            exponent += 1
+        mantissa = (10 * mantissa + (data[at] - 48)) & all_bits
         at += 1
+    digits: Index = at - first
+    if first == start and digits < 10 and at < size and data[at] == 32:
+        values[field] = cython.cast(Index, mantissa)  # Three fields in four are like this.
+        return at
+    exponent: Index = 0
     if at < size and data[at] == 46:
         at += 1
-        digits -= 1
         while at < size and 48 <= data[at] <= 57:
-            if mantissa < 100_000_000_000_000_000:
-                mantissa = 10 * mantissa + (data[at] - 48)
-                exponent -= 1
+            mantissa = (10 * mantissa + (data[at] - 48)) & all_bits
+            exponent -= 1
             at += 1
-    if digits + at == 0:
+        digits -= exponent
+    if digits == 0:
         return 0
     if at < size and data[at] | 32 == 101:
         at += 1
@@ -92,25 +95,74 @@ def _text_number(
             return 0
         written: Index = 0
         while at < size and 48 <= data[at] <= 57:
-            written = min(10 * written + (data[at] - 48), 1_000_000_000_000)
+            written = min(10 * written + (data[at] - 48), 2_000_000_000)
             at += 1
         exponent += sign * written
 
-    value: float = cython.cast(cython.double, mantissa)
-    certain: cython.bint = mantissa < 9_000_000_000_000_000 and -22 <= exponent <= 22
-    if exponent and -len(powers) < exponent < len(powers):
+    if digits <= 19 and -len(powers) < exponent < len(powers):
+        value: float = cython.cast(cython.double, mantissa)
         value = value * powers[exponent] if exponent > 0 else value / powers[-exponent]
-        if not certain and field == 3:
-            # The last bits may be off, which seldom survives a score's rounding.
-            certain = f32(value * (1 - 1e-15)) == f32(value * (1 + 1e-15))
-    values[field] = -value if data[start] == 45 else value
-    return at if certain else _exact_number(data, start, at, values, field)
+        values[field] = -value if data[start] == 45 else value
+        # The last bits may be off, which seldom survives a score's rounding.
+        if field == 3 and f32(value * (1 - 1e-15)) == f32(value * (1 + 1e-15)):
+            return at
+        if digits <= 15 and -22 <= exponent <= 22:
+            return at
+    return _exact_number(data, start, at, values, field)
 
 
 @cython.cfunc
 def _exact_number(data: Bytes, start: Index, end: Index, values: Float64s, field: Index) -> Index:
     values[field] = float(bytes(data[start:end]))
     return end if abs(values[field]) <= 1.7976931348623157e308 else 0
+
+
+@cython.final
+@cython.cclass
+class _BinaryReader:
+    end: Index
+    _double: Float64s
+    _single: Float32s
+    _double_bytes: MutableBytes
+    _single_bytes: MutableBytes
+
+    def __init__(self) -> None:
+        double, single = array("d", [0]), array("f", [0])
+        self.end = 0
+        self._double = double
+        self._single = single
+        self._double_bytes = memoryview(double).cast("B")  # type: ignore[assignment]
+        self._single_bytes = memoryview(single).cast("B")  # type: ignore[assignment]
+
+    @cython.cfunc
+    def read(self, data: Bytes, at: Index, values: Float64s) -> Index:
+        """Read the vector that follows a NUL. Returns its count of numbers, and sets `end`."""
+        if at + 6 > len(data):
+            return CUT_SHORT
+        if data[at] != 66 or data[at + 1] != 4:
+            return UNREADABLE
+        count: cython.longlong = 0
+        offset: Index
+        for offset in range(4):
+            count = 256 * count + data[at + 5 - offset]
+        at += 6
+        field: cython.longlong
+        for field in range(count):
+            if at < len(data) and data[at] != 4 and data[at] != 8:
+                return UNREADABLE
+            if at == len(data) or at + data[at] >= len(data):
+                return CUT_SHORT
+            if data[at] == 8:
+                for offset in range(8):
+                    self._double_bytes[offset] = data[at + 1 + offset]
+                values[min(field, 4)] = self._double[0]
+            else:
+                for offset in range(4):
+                    self._single_bytes[offset] = data[at + 1 + offset]
+                values[min(field, 4)] = self._single[0]
+            at += 1 + data[at]
+        self.end = at
+        return count
 
 
 def scan_hits(data: Bytes, at: Index, keywords: Vocabulary, hits: Hits) -> tuple[int, int]:
@@ -130,17 +182,10 @@ def scan_hits(data: Bytes, at: Index, keywords: Vocabulary, hits: Hits) -> tuple
     scores: Float32s = score_array
     powers: Float64s = POWERS_OF_TEN
     values: Float64s = array("d", [0]) * 5  # The last takes any numbers past the fourth.
-    double_array, single_array = array("d", [0]), array("f", [0])
-    as_double: Float64s = double_array
-    as_single: Float32s = single_array
-    double_bytes: MutableBytes = memoryview(double_array).cast("B")  # type: ignore[assignment]
-    single_bytes: MutableBytes = memoryview(single_array).cast("B")  # type: ignore[assignment]
-    unreadable: Index = UNREADABLE
-    cut_short: Index = CUT_SHORT
+    binary: _BinaryReader = _BinaryReader()
 
     entry: Index = at
     count: Index = 4
-    offset: Index
     while entry < size and count == 4:
         filled: Index = 0
         while filled < block:
@@ -156,32 +201,10 @@ def scan_hits(data: Bytes, at: Index, keywords: Vocabulary, hits: Hits) -> tuple
 
             count = 0
             if at + 1 >= size and data[size - 1] != 10:
-                count = cut_short
+                count = CUT_SHORT
             elif at + 1 < size and data[at] != 10 and data[at + 1] == 0:
-                declared: cython.longlong = 0
-                if at + 8 > size:
-                    count = cut_short
-                elif data[at + 2] != 66 or data[at + 3] != 4:
-                    count = unreadable
-                else:
-                    for offset in range(4):
-                        declared = 256 * declared + data[at + 7 - offset]
-                    at += 8
-                while 0 <= count < declared:
-                    if at == size or at + data[at] >= size:
-                        count = cut_short
-                    elif data[at] == 8:
-                        for offset in range(8):
-                            double_bytes[offset] = data[at + 1 + offset]
-                        values[min(count, 4)] = as_double[0]
-                        count, at = count + 1, at + 9
-                    elif data[at] == 4:
-                        for offset in range(4):
-                            single_bytes[offset] = data[at + 1 + offset]
-                        values[min(count, 4)] = as_single[0]
-                        count, at = count + 1, at + 5
-                    else:
-                        count = unreadable
+                count = binary.read(data, at + 2, values)
+                at = binary.end
             else:
                 while at < size and data[at] != 10:
                     if _is_blank(data[at]):
@@ -189,7 +212,7 @@ def scan_hits(data: Bytes, at: Index, keywords: Vocabulary, hits: Hits) -> tuple
                         continue
                     at = _text_number(data, at, powers, values, min(count, 4))
                     if not at:
-                        count = unreadable
+                        count = UNREADABLE
                         break
                     count += 1
             if count != 4:

@@ -62,6 +62,13 @@ def _place(utterance: cython.longlong, centre: cython.longlong) -> cython.longlo
     return utterance * 2 * half + half + max(-half, min(centre, half - 1))
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _slot(keyword: Index, utterance: Index, slots: Index) -> Index:
+    return (keyword * 40503 + utterance) & (slots - 1)
+
+
 def keyword_counts(keywords: Int32s, keyword_count: Index) -> array[int]:
     result = array("i", [0]) * keyword_count
     counts: Int32s = result
@@ -88,8 +95,12 @@ def match(
         firsts[at + 1] += firsts[at]
     rows: Int32s = sorted_rows(references.keywords, references.utterances, centre_array)
     places: Int64s = array("q", [0]) * len(rows)
+    # Most false hits are in an utterance without their keyword, and a clear slot proves it.
+    slots: MutableBytes = bytearray(16 << len(references).bit_length())
+    reference_keywords: Int32s = references.keywords
     for at in range(len(rows)):
         places[at] = _place(reference_utterances[rows[at]], centres[rows[at]])
+        slots[_slot(reference_keywords[at], reference_utterances[at], len(slots))] = 1
 
     keywords: Int32s = hypotheses.keywords
     utterances: Int32s = hypotheses.utterances
@@ -102,6 +113,10 @@ def match(
     reach: cython.longlong = max_distance + (max_distance >> 22)  # Rounding may admit more.
     hit: Index
     for hit in range(len(keywords)):
+        if cython.compiled and not hit & 1023:
+            PyErr_CheckSignals()
+        if not slots[_slot(keywords[hit], utterances[hit], len(slots))]:
+            continue
         at = firsts[keywords[hit]]
         last: Index = firsts[keywords[hit] + 1]
         centre: cython.longlong = _centre(starts[hit], ends[hit])
@@ -127,6 +142,4 @@ def match(
         if best >= 0:
             partners[hit] = best
             taken[best] = 1
-        if cython.compiled and not hit & 1023:
-            PyErr_CheckSignals()
     return result
