@@ -17,7 +17,7 @@ _NIST_SCORES = "| {# Snt:total} | " + _NIST_RATES + " {S. Err:rate} |"
 _SPOTS = "{name:text}: {#Hits:count} {#FAs:count} {#Actual:total} {FOM:rate}"
 _ROC = "{name:text}:" + "".join(f" {{at {alarms} FA:rate}}" for alarms in range(11))
 
-_SENTENCE_LINE = r"\n.*: %Correct=.*"
+_SENTENCE_LINE = r"\n(?=.*: %Correct=).*"
 _WORD_LINE = r"\n.*: %Corr=.*"
 # With -T 4 the bar need not start its line.
 _HEADER = r"\n(?:.*= HTK Results Analysis =| *,-{61}\.)"

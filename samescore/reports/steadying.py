@@ -10,7 +10,7 @@ KALDI_TOOL = r"(?:compute-wer-bootci|compute-wer|compute-atwv|align-text)"
 _FOLDER = r"(?:[A-Za-z]:[\\/].*[\\/]|\S*[\\/])"
 _TIME = r"\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?"
 _DAY = r"\d{4}-\d\d-\d\d[T ]"
-_TIME_STAMP = re.compile(rf"\n(?:{_DAY}{_TIME}|\[(?:{_DAY})?{_TIME}\]) ")
+_TIME_STAMP = re.compile(rf"\n(?:{_DAY}{_TIME}|\[(?:{_DAY})?{_TIME}\])(?: |(?=\n))")
 _OUR_KALDI_WARNINGS = r"No key is in both tables: |Keyword .* references in only "
 _OUR_NOTE = (
     r"\n(?:(?:HResults|hmmscore\.tcl): note: "
