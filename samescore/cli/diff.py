@@ -49,7 +49,7 @@ def diff(
         typer.Option(metavar="PATTERN", help="In folders, only the files that match. May repeat."),
     ] = None,
     show: Annotated[
-        int, typer.Option(min=0, help="The most changes to list per file; 0 lists all.")
+        int, typer.Option(min=0, help="The most changes to list per report; 0 lists all.")
     ] = 30,
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
 ) -> None:

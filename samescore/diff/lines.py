@@ -47,7 +47,8 @@ def compare_lines(
         if old_index is not None and new_index is not None:
             line, partner = old_lines[old_index], new_lines[new_index]
             if line.position != partner.position:
-                moved = moved or (line.text, new_lines[min(old_index, len(new_lines) - 1)].text)
+                in_its_place = new_lines[min(old_index, len(new_lines) - 1)]
+                moved = moved or (line.text, in_its_place.text)
             comparison = _compare_pair(line, partner, options, subject)
         else:
             all_paired = False

@@ -56,8 +56,10 @@ def _files(folder: str, prefix: str, above: tuple[str, ...]) -> Iterator[tuple[s
     """Each file's name in the tree, and its path. Recipes link folders, sometimes in a circle."""
     real = os.path.realpath(folder)
     if real not in above:
-        with os.scandir(folder) as scan:
-            entries = list(scan)
+        try:
+            entries = list(os.scandir(folder))
+        except OSError as error:
+            raise InputError(error.strerror or str(error), folder) from None
         for entry in entries:
             if os.path.isdir(entry):
                 yield from _files(entry.path, f"{prefix}{entry.name}/", (*above, real))

@@ -12,7 +12,7 @@ from samescore.reports.hresults import HResultsReport
 from samescore.reports.kaldi import AtwvReport, BootciReport, WerReport
 from samescore.reports.report import Report
 from samescore.reports.steadying import KALDI_TOOL, steady_text
-from scoring_core.errors import LimitError
+from scoring_core.errors import InputError, LimitError
 from scoring_core.files import plain_text
 
 MOST_BYTES = 1 << 30
@@ -105,8 +105,11 @@ def read_output(path: str | os.PathLike[str]) -> SavedOutput:
 
 
 def read_saved(path: str | os.PathLike[str]) -> bytes:
-    with open(path, "rb") as file:
-        return read_within_limit(file, os.fspath(path))
+    try:
+        with open(path, "rb") as file:
+            return read_within_limit(file, os.fspath(path))
+    except OSError as error:
+        raise InputError(error.strerror or str(error), os.fspath(path)) from None
 
 
 def read_within_limit(file: BinaryIO, source: str) -> bytes:
