@@ -47,10 +47,11 @@ class Comparison:
             self.missing += len(lookup.missing)
             self.warnings += table.warnings.reading
             self.closing_warnings = table.warnings.closing + self.closing_warnings
-            if lookup.missing and len(table) and not lookup.found:
+            if lookup.missing and table.first_key and not lookup.found:
                 self.warnings.append(
                     f"No key is in both tables: {references.source} has keys such as "
-                    f"{shown(references.key(0))}, and {table.source} such as {shown(table.key(0))}"
+                    f"{shown(references.first_key)}, and {table.source} such as "
+                    f"{shown(table.first_key)}"
                 )
             systems.append(table.transcripts.select(lookup.entries))
 

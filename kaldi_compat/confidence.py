@@ -28,7 +28,7 @@ def confidence_interval(
         squares = f32(squares + f32(rate * rate))
     mean: float = f32(divide(total, f32(replications)))
     variance: float = f32(f32(divide(squares, f32(replications))) - f32(mean * mean))
-    margin: float = f32(1.96 * f32(sqrt(variance))) if variance >= 0 else float("nan")
+    margin: float = f32(1.96 * sqrt(variance)) if variance >= 0 else float("nan")
     mean, margin = f32(100 * mean), f32(100 * margin)
     return mean, f32(mean - margin), f32(mean + margin)
 

@@ -25,7 +25,10 @@ def quoted(argument: str) -> str:
 
 def write_stderr(text: str) -> None:
     """Keys and arguments go out as the bytes that came in."""
-    data = os.fsencode(text)
+    try:
+        data = os.fsencode(text)
+    except UnicodeEncodeError:  # A word from a file, which this locale cannot spell.
+        data = text.encode(errors="surrogateescape")
     try:
         while data:
             data = data[os.write(2, data) :]

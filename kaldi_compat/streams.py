@@ -10,10 +10,11 @@ from scoring_core.files import WholeFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from subprocess import Popen
     from typing import IO
 
 MOST_BYTES = 2_000_000_000  # In one source. It also keeps every count within 32 bits.
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 1 << 16  # What a pipe holds.
 
 
 def source_name(source: str) -> str:
@@ -32,10 +33,8 @@ def read_source(source: str) -> tuple[bytes, int]:
     if kind != COMMAND:
         path, offset = split_offset(source)
         return read_file(path, offset or 0), 0
-    import subprocess
-
     try:
-        with subprocess.Popen(source[:-1], shell=True, stdout=subprocess.PIPE) as command:
+        with _start(source[:-1], reading=True) as command:
             assert command.stdout
             data = _read(command.stdout.fileno(), source)
     except OSError as error:
@@ -49,6 +48,14 @@ def command_failure(wait_status: int) -> str:
     return f"the command failed with status {wait_status >> 8}"
 
 
+def _start(command: str, reading: bool) -> Popen[bytes]:
+    from subprocess import PIPE, Popen
+
+    # The command may name a descriptor that we inherited, as the shell's <(...) does.
+    stdin, stdout = (None, PIPE) if reading else (PIPE, None)
+    return Popen(command, shell=True, stdin=stdin, stdout=stdout, close_fds=False)
+
+
 def _read(file: str | int, name: str, offset: int = 0) -> bytes:
     chunks: list[bytes] = []
     try:
@@ -60,7 +67,7 @@ def _read(file: str | int, name: str, offset: int = 0) -> bytes:
                 stream.seek(offset)
             size = 0
             while max(size, expected) <= MOST_BYTES:
-                chunk = stream.read(expected - size if expected > size else CHUNK_BYTES)
+                chunk = os.read(stream.fileno(), max(expected - size, CHUNK_BYTES))
                 if not chunk:
                     return b"".join(chunks)
                 chunks.append(chunk)
@@ -83,9 +90,7 @@ class Output:
             if self._kind == STANDARD:
                 self._stream = open(1, "wb", closefd=False)
             elif self._kind == COMMAND:
-                import subprocess
-
-                self._command = subprocess.Popen(self._name[1:], shell=True, stdin=subprocess.PIPE)
+                self._command = _start(self._name[1:], reading=False)
                 assert self._command.stdin
                 self._stream = self._command.stdin
             else:

@@ -35,6 +35,7 @@ class Archive:
         self.warnings = Warnings()
         self.script_offsets: list[int] = []
         self.script_lines: list[int] = []
+        self.first_script_key = b""  # Whether or not its entry was wanted.
 
 
 def line_end(data: bytes, start: int) -> int:
@@ -58,6 +59,7 @@ def load_archive(
         )
     if specifier.is_script:
         script = parse_script(archive.data, archive.source, specifier.permissive and not wanted)
+        archive.first_script_key = script[0][1] if script else b""
         if wanted:
             check_script_keys(script, archive.source, specifier.sorted)
             keys = wanted()

@@ -37,6 +37,7 @@ class TranscriptTable:
         self.warnings = archive.warnings
         self.word_vocabulary = words
         self.key_vocabulary = keys
+        self.first_key = self.key(0) if self.keys else archive.first_script_key
 
     def __len__(self) -> int:
         return len(self.keys)

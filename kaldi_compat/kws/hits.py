@@ -96,8 +96,9 @@ def _scan(archive: Archive, keywords: Vocabulary) -> Hits:
         offsets = archive.script_offsets
         if offsets:
             entry = offsets.index(start, entry)
-        tolerated = offsets or len(hits) or len(data[start:].split()) == 1
-        if count >= 0 or not (archive.permissive and tolerated):
+        if archive.permissive and count == CUT_SHORT and data[start:].split() == [data[start:]]:
+            break  # Kaldi takes a key at the very end for the end.
+        if count >= 0 or not archive.permissive or not (offsets or len(hits)):
             line = archive.script_lines[entry] if offsets else line_number(data, start)
             raise _explained(archive, start, count, line, len(hits) + 1)
         if not offsets:

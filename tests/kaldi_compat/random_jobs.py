@@ -95,6 +95,9 @@ def transcript_tables(builder, systems):
     for system in range(systems):
         rate, absent = rng.choice([0, 0.1, 0.3, 1]), rng.choice([0, 0, 0, 0.2])
         texts = [(key, edited(text, rate)) for key, text in references if rng.random() >= absent]
+        if texts and longest == 2 and rng.random() < 0.5:
+            # Rates so high that two decimals show every bit of their single precision.
+            texts = [(key, rng.choices(words, k=rng.randint(0, 3000))) for key, _ in texts[:5]]
         if texts and rng.random() < 0.2:
             texts.append((b"zextra", words))
         flags = ["s", "cs", "o"]

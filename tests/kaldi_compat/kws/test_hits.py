@@ -1,0 +1,76 @@
+import random
+import warnings
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from kaldi_compat.kws.hits import hits_from_rows, parse_hits, read_hits
+from scoring_core.c_numbers import f32
+from scoring_core.errors import InputError
+from scoring_core.vocabulary import Vocabulary
+from tests.recorded import FIXTURES
+
+pytestmark = pytest.mark.every_build
+
+
+def rows(hits, keywords):
+    names = [keywords.word(keyword).decode() for keyword in hits.keywords]
+    return list(zip(names, hits.utterances, hits.starts, hits.ends, hits.scores, strict=True))
+
+
+@pytest.mark.parametrize("name", ["atwv-io/hyp", "atwv-scores/hyp3", "atwv-scores/fraction"])
+def test_text_hits_agree_with_kaldi_io(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")  # Its import edits PATH, which this restores.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        import kaldi_io
+    theirs = [
+        (key, *map(int, vector[:3]), f32(vector[3]))
+        for key, vector in kaldi_io.read_vec_flt_ark(str(FIXTURES / name))
+    ]
+    keywords = Vocabulary()
+    assert rows(read_hits(FIXTURES / name, keywords), keywords) == theirs != []
+
+
+@given(
+    st.from_regex(
+        r"[+-]?([0-9]{1,25}\.?[0-9]{0,25}|\.[0-9]{1,25})([eE][+-]?[0-9]{1,2})?", fullmatch=True
+    )
+)
+@example("1.0000000596046447753906251")  # Just past the midpoint of two single-precision numbers.
+@example("1.000000059604644775")
+@example("2.9999999999999999")
+@example("18446744073709551617")
+@example("0e999")
+def test_numbers_round_as_in_c(text):
+    hits = parse_hits(f"K {text} 0 0 {text}".encode(), "file", Vocabulary())
+    whole = int(float(text))
+    assert hits.utterances[0] == (whole if abs(whole) < 2**31 else -(2**31))
+    assert hits.scores[0].hex() == f32(float(text)).hex()
+
+
+@pytest.mark.parametrize(
+    "text", ["nan", "inf", "1e400", "1_0", "0x1", "1e", "1e+", ".", "-", "1,5"]
+)
+def test_what_a_cpp_stream_refuses(text):
+    with pytest.raises(InputError, match="file:1: a field is not a number"):
+        parse_hits(f"K 1 2 3 {text}\n".encode(), "file", Vocabulary())
+
+
+def test_rows_and_lines_give_the_same_hits_across_blocks():
+    rng = random.Random(1)
+    given_rows = [(f"K{n % 7}", n, n + 0.9, -n - 0.9, rng.random()) for n in range(8193)]
+    text = "".join(" ".join(map(str, row)) + "\n" for row in given_rows)
+    keywords = Vocabulary()
+    from_rows = hits_from_rows(given_rows, "rows", keywords)
+    assert rows(from_rows, keywords) == rows(parse_hits(text.encode(), "file", keywords), keywords)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [("K", "utt", 1, 2, 1), ("K", 1, 2, 3), ("K", 2**31, 1, 2, 1), ("K", 1, 2, 3, float("nan"))],
+)
+def test_a_bad_row_is_named(row):
+    with pytest.raises(InputError, match="rows:2: "):
+        hits_from_rows([("K", 1, 2, 3, 1), row], "rows", Vocabulary())

@@ -1,0 +1,195 @@
+"""Tables as users save them, and the faults that they may have."""
+
+import pytest
+
+from kaldi_compat import streams
+from kaldi_compat.transcript_tables import parse_transcripts, read_transcripts
+from scoring_core import alignment
+from scoring_core.errors import InputError
+from scoring_core.vocabulary import Vocabulary
+from tests.kaldi_compat.running import run
+
+pytestmark = pytest.mark.every_build
+
+REFERENCE = b"a x y\nb x\nc z z\n"
+HYPOTHESIS = b"a x\nb\nc\n"
+HITS = b"K 1 10 20 1\nL 2 10 20 0.25\n"
+SAVED = {
+    "bom": lambda data: b"\xef\xbb\xbf" + data,
+    "crlf": lambda data: data.replace(b"\n", b"\r\n"),
+    "tabs": lambda data: data.replace(b" ", b"\t"),
+    "form-feeds": lambda data: data.replace(b" ", b"\f"),
+    "blank-lines": lambda data: b"\n" + data.replace(b"\n", b"\n \n"),
+    "padded": lambda data: b" " + data.replace(b"\n", b" \n "),
+    "no-final-newline": lambda data: data[:-1],
+    "final-space": lambda data: data[:-1] + b" ",
+}
+
+
+@pytest.fixture
+def tool(tmp_path):
+    def call(*argv, merged=False, **files):
+        for name, data in {"ref": REFERENCE, "hyp": HYPOTHESIS, "hits": HITS, **files}.items():
+            (tmp_path / name).write_bytes(data)
+        return run([argv[0], "--print-args=false", *argv[1:]], tmp_path, merged=merged)
+
+    return call
+
+
+def assert_refused(result, message):
+    assert (result.status, result.stdout) == (255, b"")
+    last_line = result.stderr.decode().splitlines()[-1]
+    assert last_line.startswith("ERROR ")
+    assert message in last_line
+    assert "WER" not in last_line and "ATWV" not in last_line
+
+
+@pytest.mark.parametrize("saved", SAVED.values(), ids=SAVED)
+@pytest.mark.parametrize(
+    "command",
+    [
+        "compute-wer ark:ref ark:hyp",
+        "compute-wer scp:list ark:hyp",
+        "compute-wer ark:ref scp:list",
+        "compute-wer-bootci --replications=9 ark:ref ark:hyp",
+        "align-text ark:ref ark:hyp ark:-",
+        "compute-atwv 99 ark:hits ark:hits",
+    ],
+)
+def test_saved_files_give_the_clean_result(tool, command, saved):
+    files = {"ref": REFERENCE, "hyp": HYPOTHESIS, "hits": HITS, "list": b"a r:2\nb r:8\nc r:12\n"}
+    clean = tool(*command.split(), r=REFERENCE, **files)
+    assert clean.status == 0
+    assert tool(*command.split(), **{name: saved(data) for name, data in files.items()}) == clean
+
+
+def test_carriage_returns_alone_end_lines(tool):
+    command = "compute-wer", "ark:ref", "ark:hyp"
+    assert tool(*command, ref=REFERENCE.replace(b"\n", b"\r")) == tool(*command)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    "command", ["compute-wer ark:ref ark,p:x", "compute-atwv 9 ark:x ark:hits"]
+)
+def test_utf16_is_refused_by_name(tool, command, encoding):
+    assert_refused(tool(*command.split(), x=HITS.decode().encode(encoding)), "x:1: this is UTF-16")
+
+
+@pytest.mark.parametrize(
+    ("rspecifiers", "data", "message"),
+    [
+        (("ark:ref", "x"), b"", "Invalid rspecifier 'x'"),
+        (("ark:ref", "ark:| cat"), b"", "a command must end with |"),
+        (("ark:ref", "ark,p:absent"), b"", "absent: cannot be read"),
+        (("ark:ref", "ark:."), b"", ".: cannot be read"),
+        (("ark:ref", "ark:x:9"), b"a\n", "offset 9 is past the end"),
+        (("ark:ref", "ark:cat hyp; exit 3 |"), b"", "the command failed with status 3"),
+        (("ark:ref", "ark:x"), b"a\n\nc\n", "ref:2: No hypothesis for key b in x"),
+        (("ark:ref", "ark:x"), b"a\nb\na\nc\n", "x:3: duplicate key a, first seen on line 1"),
+        (("ark:ref", "ark,s:x"), b"a\nc\nb\n", "x:3: key b follows c"),
+        (("ark:x", "ark,s,cs:hyp"), b"b\na\n", "x:2: key a follows b, but the cs flag"),
+        (("ark:x", "ark,o:hyp"), b"a\nb\nb\n", "x:3: key b repeats"),
+        (("ark:x", "ark:hyp"), b"a\1\n", "x:1: Invalid key 'a\\x01'"),
+        (("scp:x", "ark:hyp"), b"a ref:2\nb\n", "x:2: an scp line is 'key source'"),
+        (("scp:x", "ark:hyp"), b"a ref:2\nb ref:99\n", "x:2: ref:99: there is no whole entry"),
+        (("ark:ref", "scp:x"), b"a ref:2\nb absent\n", "x:2: absent: cannot be read"),
+        (("ark:ref", "scp:x"), b"a echo x; false |\n", "x:1: echo x; false |: the command failed"),
+        (("ark:ref", "scp:x"), b"z ref:2\nz ref:2\n", "x:2: duplicate key z"),
+    ],
+)
+def test_transcript_faults(tool, rspecifiers, data, message):
+    assert_refused(tool("compute-wer", *rspecifiers, x=data), message)
+
+
+@pytest.mark.parametrize(
+    ("rspecifier", "data", "message"),
+    [
+        ("ark:x", HITS + b"K 1 2 3\n", "x:3: 4 numbers expected, 3 given in 'K 1 2 3'"),
+        ("ark,p:x", HITS + b"K\n", "x:3: 4 numbers expected, 0 given"),
+        ("ark:x", HITS + b"\nK utt 2 3 1\n", "x:4: a field is not a number in 'K utt 2 3 1'"),
+        ("ark,p:x", b"K 1 2 3 nan\n", "x:1: a field is not a number"),
+        ("ark:x", HITS + b"K", "x:3: the archive ends in the middle"),
+        (
+            "ark:x",
+            HITS + b"K \0B\4\4\0\0\0\10abc",
+            "x: entry 3 (K): the archive ends in the middle",
+        ),
+        ("ark:x", b"K \0BFV \4\4\0\0\0", "x: entry 1 (K): this is not a binary vector"),
+        ("scp:x", b"K hits:2\n\nL hits:4\n", "x:3: 4 numbers expected, 3 given"),
+    ],
+)
+def test_hit_faults(tool, rspecifier, data, message, tmp_path):
+    assert_refused(tool("compute-atwv", "99", "ark:hits", rspecifier, "out", x=data), message)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_permissive_script_passes_over_a_broken_hit(tool):
+    result = tool("compute-atwv", "99", "ark:hits", "scp,p:x", x=b"K hits:0\nK no\nK hits:2\n")
+    assert result.status == 0
+    assert b"Read 1 hypotheses" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("argv", "message"),
+    [
+        (("align-text", "ark:ref", "ark:hyp", "out"), "Invalid wspecifier 'out'"),
+        (("align-text", "ark:ref", "ark:hyp", "ark:no/out"), "no/out: cannot be written"),
+        (("align-text", "ark:ref", "ark:hyp", "ark:| cat >x; exit 2"), "failed with status 2"),
+        (("align-text", "ark:ref", "ark:hyp", "ark,scp:out,no/list"), "no/list: cannot be"),
+        (
+            ("align-text", "--special-symbol=z", "ark:ref", "ark:hyp", "ark:out"),
+            "ref:3: c contains",
+        ),
+        (("compute-atwv", "99", "ark:hits", "ark:hits", "no/out"), "no/out: cannot be written"),
+        (("compute-atwv", "--sweep-step=5.9e-8", "99", "ark:hits", "ark:hits"), "never reach 1"),
+        (("compute-wer-bootci", "--replications=10000001", "ark:ref", "ark:hyp"), "10,000,000"),
+    ],
+)
+def test_refusals_leave_the_old_output_alone(tool, argv, message, tmp_path):
+    assert_refused(tool(*argv, out=b"old"), message)
+    assert (tmp_path / "out").read_bytes() == b"old"
+    assert not list(tmp_path.glob(".*"))
+
+
+@pytest.mark.parametrize("source", ["ref", "cat ref |"])
+def test_the_limit_on_bytes(tool, source, monkeypatch):
+    monkeypatch.setattr(streams, "MOST_BYTES", len(REFERENCE))
+    assert tool("compute-wer", f"ark:{source}", "ark:hyp").status == 0
+    result = tool("compute-wer", f"ark:{source}", "ark:hyp", ref=REFERENCE + b"\n")
+    assert_refused(result, "a table may have up to 16 bytes")
+
+
+@pytest.mark.parametrize(
+    "command", ["compute-wer --mode=present ark:x ark:hyp", "align-text ark:x ark:hyp ark:-"]
+)
+def test_the_limit_on_words_names_the_line(tool, command, monkeypatch):
+    monkeypatch.setattr(alignment, "MOST_WORDS", 3)
+    result = tool(*command.split(), x=b"absent w w w w\nb w w w w\n")
+    assert_refused(result, "x:2: b or its hypothesis: an utterance has 4 words")
+
+
+@pytest.mark.parametrize("rspecifier", ["ark:x", "scp:list"])
+def test_a_warning_when_no_key_matches(tool, rspecifier):
+    result = tool("compute-wer", "--mode=present", "ark:ref", rspecifier, x=b"A\n", list=b"A x:1")
+    assert (result.status, result.stdout[:9]) == (0, b"%WER -nan")
+    assert result.stderr.startswith(b"WARNING No key is in both tables: ref has keys such as a,")
+    assert result.stderr.endswith(b" such as A\n")
+
+
+def test_a_warning_when_there_are_too_few_trials(tool):
+    command = "ark:x", "ark:hits"
+    assert b"WARNING" not in tool("compute-atwv", "2.5", *command, x=HITS * 2).stderr
+    result = tool("compute-atwv", "2", *command, x=HITS * 2)
+    assert b"WARNING Keyword K has 2 references in only 2 trials" in result.stderr
+
+
+def test_bytes_and_paths_read_alike(tmp_path):
+    (tmp_path / "a:1").write_bytes(b"\nk x y\nj\nk y\n")
+    words, keys = Vocabulary(), Vocabulary()
+    table = read_transcripts(tmp_path / "a:1", words, keys)
+    assert (table.all_keys(), list(table.lines)) == ([b"k", b"j", b"k"], [2, 3, 4])
+    assert [words.word(word) for word in table.transcripts[0]] == [b"x", b"y"]
+    assert parse_transcripts(b"k y", "text", words, keys).transcripts[0] == table.transcripts[2]
+    with pytest.raises(InputError, match="absent: cannot be read"):
+        read_transcripts(tmp_path / "absent", words, keys)
