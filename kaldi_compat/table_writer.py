@@ -53,7 +53,7 @@ def _scatter(blocks: Iterable[bytes], script_source: str, permissive: bool) -> N
     listing = load_archive(ReadSpecifier(f"ark:{script_source}"))
     script = parse_script(listing.data, listing.source)
     check_script_keys(script, listing.source, must_be_sorted=False)
-    targets = {key: target for _, key, target in script}
+    targets = {key: os.fsdecode(target) for _, key, target in script}
     for line in b"".join(blocks).split(b"\n")[:-1]:
         key, _, tokens = line.partition(b" ")
         if key in targets:

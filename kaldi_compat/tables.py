@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from kaldi_compat.log import quoted
-from kaldi_compat.specifiers import ReadSpecifier, split_offset
+from kaldi_compat.specifiers import ReadSpecifier
 from kaldi_compat.streams import command_failure, read_source, source_name
 from scoring_core.errors import InputError, SamescoreError, shown
 from scoring_core.files import plain_text
@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Container
 
-    ScriptLine = tuple[int, bytes, str]  # The line's number, its key and its source.
+    ScriptLine = tuple[int, bytes, bytes]  # The line's number, its key and its source.
 
 
 class Warnings:
@@ -30,6 +30,8 @@ class Archive:
 
     def __init__(self, data: bytes, source: str, permissive: bool = False) -> None:
         self.data = plain_text(data, source)
+        if b"\n" not in data and b"\0" not in data:  # Text whose lines can only end with CR.
+            self.data = self.data.replace(b"\r", b"\n")
         self.source = source
         self.permissive = permissive
         self.warnings = Warnings()
@@ -72,9 +74,9 @@ def load_archive(
 def parse_script(data: bytes, source: str, permissive: bool = False) -> list[ScriptLine]:
     script = []
     for number, line in enumerate(data.split(b"\n"), 1):
-        fields = line.strip().split(None, 1)
-        if len(fields) == 2 and b"\0" not in line:
-            script.append((number, fields[0], os.fsdecode(fields[1])))
+        fields = line.split(None, 1)
+        if len(fields) == 2 and 0 not in line:
+            script.append((number, fields[0], fields[1].rstrip()))
         elif fields and permissive:
             break
         elif fields:
@@ -108,6 +110,12 @@ def _check_status(status: int, source: str, archive: Archive) -> None:
         archive.warnings.closing.append(f"Pipe {source} had nonzero return status {status}")
 
 
+def _read_object(source: str, archive: Archive) -> bytes:
+    data, status = read_source(source)
+    _check_status(status, source, archive)
+    return plain_text(data, source)
+
+
 def _gather(
     script: list[ScriptLine],
     object_end: Callable[[bytes, int], int],
@@ -115,24 +123,24 @@ def _gather(
     failure: str,
 ) -> None:
     """Replace a script's text by the entries that it points to."""
-    files: dict[str, bytes] = {}
+    files: dict[bytes, bytes] = {}
     entries = bytearray()
     for number, key, source in script:
         try:
-            path, offset = split_offset(source)
-            if offset is None:
-                data, status = read_source(source)
-                _check_status(status, source, archive)
-                data, offset = plain_text(data, source), 0
+            path, _, digits = source.rpartition(b":")
+            if path and digits.isdigit() and len(digits) < 100:
+                if path not in files:
+                    files[path] = read_source(f"{os.fsdecode(path)}:0")[0]
+                data, offset = files[path], int(digits)
             else:
-                data = files.get(path) or files.setdefault(path, read_source(f"{path}:0")[0])
+                data, offset = _read_object(os.fsdecode(source), archive), 0
             end = object_end(data, offset)
             if not offset < end <= len(data):
-                raise InputError("there is no whole entry here", source)
+                raise InputError("there is no whole entry here", os.fsdecode(source))
         except SamescoreError as error:
             if not archive.permissive:
                 raise InputError(str(error), archive.source, number) from None
-            archive.warnings.reading.append(f"{failure} {quoted(source)}")
+            archive.warnings.reading.append(f"{failure} {quoted(os.fsdecode(source))}")
             continue
         archive.script_offsets.append(len(entries))
         archive.script_lines.append(number)

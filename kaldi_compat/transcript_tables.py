@@ -28,8 +28,7 @@ class TranscriptTable:
     """
 
     def __init__(self, archive: Archive, words: Vocabulary, keys: Vocabulary) -> None:
-        data = archive.data if b"\n" in archive.data else archive.data.replace(b"\r", b"\n")
-        lines = split_lines(data, words, keys)
+        lines = split_lines(archive.data, words, keys)
         self.transcripts = lines.transcripts
         self.keys = lines.keys
         self.lines = array("q", archive.script_lines) if archive.script_lines else lines.numbers

@@ -12,12 +12,11 @@ from kaldi_compat.kws.csv_writer import HEADER
 from kaldi_compat.kws.detections import Detections, keyword_hashes
 from kaldi_compat.kws.hash_order import keyword_order
 from kaldi_compat.streams import read_file
+from kaldi_compat.tables import Archive
 from scoring_core.errors import InputError, shown
-from scoring_core.files import BYTE_ORDER_MARK, plain_text
+from scoring_core.files import BYTE_ORDER_MARK
 
 COLUMNS = tuple(HEADER.decode().strip().split(","))
-TERMID, TERM = COLUMNS.index("termid"), COLUMNS.index("term")
-AFTER_TERM = len(COLUMNS) - TERM - 1
 OUTCOMES = {b"CORR", b"MISS", b"FA", b"CORR!DET"}
 DELIMITERS = (b",", b";", b"\t")  # Spreadsheets save any of these.
 
@@ -25,31 +24,34 @@ DELIMITERS = (b",", b";", b"\t")  # Spreadsheets save any of these.
 def is_alignment_csv(data: bytes) -> bool:
     """Whether the text starts with the header."""
     lines = data[:1000].removeprefix(BYTE_ORDER_MARK).lstrip().splitlines()
-    return bool(lines) and _delimiter(lines[0]) is not None
+    return bool(lines) and _layout(lines[0]) is not None
 
 
 def alignment_rows(data: bytes, source: str) -> Iterator[tuple[int, list[bytes]]]:
     """Each row's line number and its fields, in the order of COLUMNS and the file's encoding."""
-    data = plain_text(data, source)
-    lines = enumerate(io.BytesIO(data if b"\n" in data else data.replace(b"\r", b"\n")), 1)
+    lines = enumerate(io.BytesIO(Archive(data, source).data), 1)
     number, header = next(((number, line) for number, line in lines if line.strip()), (1, b""))
-    delimiter = _delimiter(header)
-    if delimiter is None:
-        raise InputError(f"an alignment CSV starts with {','.join(COLUMNS)}", source, number)
+    layout = _layout(header)
+    if layout is None:
+        problem = f"the first line must name the columns {','.join(COLUMNS)}"
+        raise InputError(f"{problem}, but is '{shown(header.strip(), 120)}'", source, number)
+    delimiter, names = layout
+    width, outcome = len(names), names.index("alignment")
+    places = [names.index(column) for column in COLUMNS]
+    rearranged = tuple(names) != COLUMNS
     quoting = b'"' in data
     for number, line in lines:
         fields = line.rstrip().split(delimiter)
-        if len(fields) != 12 or fields[11] not in OUTCOMES or (quoting and b'"' in line):
-            if not line.strip(b' \t\r\n",;') or _delimiter(line):
+        if len(fields) != width or fields[outcome] not in OUTCOMES or (quoting and b'"' in line):
+            if not line.strip(b' \t\r\n",;') or _layout(line) == layout:
                 continue  # An empty row, or the header of a second file joined to the first.
-            fields = _irregular_fields(line.strip(b"\r\n"), delimiter)
-            if len(fields) != len(COLUMNS):
-                problem = f"{len(COLUMNS)} fields expected, {len(fields)} given"
+            fields = _irregular_fields(line.rstrip(b"\r\n"), delimiter, names)
+            if len(fields) != width:
+                raise InputError(f"{width} fields expected, {len(fields)} given", source, number)
+            if fields[outcome] not in OUTCOMES:
+                problem = f"alignment is '{shown(fields[outcome])}', not CORR, MISS, FA or CORR!DET"
                 raise InputError(problem, source, number)
-            if fields[-1] not in OUTCOMES:
-                problem = f"the last field is '{shown(fields[-1])}', not CORR, MISS, FA or CORR!DET"
-                raise InputError(problem, source, number)
-        yield number, fields
+        yield number, [fields[place] for place in places] if rearranged else fields
 
 
 def parse_alignment_csv(data: bytes, source: str) -> Detections:
@@ -59,13 +61,15 @@ def parse_alignment_csv(data: bytes, source: str) -> Detections:
     reference_counts, keyword_ids, partners, scores = array("i"), array("i"), array("i"), array("f")
     decisions = bytearray()
     for number, fields in alignment_rows(data, source):
-        _, _, _, name, term, reference_start, _, start, _, score, decision, _ = fields
+        _, _, _, name, term, reference_start, _, start, _, score, decision, outcome = fields
         keyword = ids.get(name)
         if keyword is None:
+            if not name:
+                raise InputError("termid is empty", source, number)
             keyword = ids[name] = len(ids)
             terms.append(term)
             reference_counts.append(0)
-        if reference_start:
+        if reference_start or outcome == b"CORR" or outcome == b"MISS":
             _number(reference_start, "ref_bt", source, number)
             reference_counts[keyword] += 1
         if score or decision or start or not reference_start:
@@ -99,35 +103,35 @@ def _number(field: bytes, column: str, source: str, line: int) -> float:
     raise InputError(f"{column} is '{shown(field)}', not a number{cure}", source, line)
 
 
-def _delimiter(header: bytes) -> bytes | None:
-    """What parts the fields, if the line is the header."""
-    names = header.removeprefix(BYTE_ORDER_MARK).translate(None, b'" \r\n').lower()
+def _layout(header: bytes) -> tuple[bytes, list[str]] | None:
+    """The delimiter and the names of the columns, if the line is a header."""
+    text = header.removeprefix(BYTE_ORDER_MARK).translate(None, b'" \r\n').lower()
     for delimiter in DELIMITERS:
-        if (
-            names.rstrip(delimiter).replace(delimiter, b",") == HEADER.strip()
-            and delimiter in names
-        ):
-            return delimiter
+        names = [name.decode("latin-1") for name in text.split(delimiter)]
+        if set(names).issuperset(COLUMNS):
+            return delimiter, names
     return None
 
 
-def _irregular_fields(line: bytes, delimiter: bytes) -> list[bytes]:
+def _irregular_fields(line: bytes, delimiter: bytes, names: list[str]) -> list[bytes]:
     """Neither program quotes anything, but a spreadsheet that saves the file again does."""
-    line = line.rstrip(delimiter + b" ")
     try:
         cells = next(
             csv.reader([line.decode("latin-1")], delimiter=delimiter.decode(), strict=True)
         )
     except csv.Error:
         cells = []
-    if len(cells) == len(COLUMNS):
+    if len(cells) == len(names):
         return [cell.encode("latin-1").strip() for cell in cells]
-    fields = line.split(delimiter)
-    if len(fields) <= len(COLUMNS):
-        return fields
-    # The surplus delimiters are in the term, which compute-atwv also writes as the termid.
-    names = fields[TERMID:-AFTER_TERM]
-    half = len(names) // 2
-    cut = half if names[:half] == names[half:] else 1
-    joined = [delimiter.join(names[:cut]), delimiter.join(names[cut:])]
-    return fields[:TERMID] + joined + fields[-AFTER_TERM:]
+    fields = line.strip(b" ").split(delimiter)
+    surplus = len(fields) - len(names)
+    if surplus > 0:
+        # Those delimiters are in the term, which compute-atwv also writes as the termid.
+        term = names.index("term")
+        both = fields[term - 1 : term + surplus + 1]
+        half = len(both) // 2
+        if both and both[:half] == both[half:]:
+            fields[term - 1 : term + surplus + 1] = [delimiter.join(both[:half])] * 2
+        else:
+            fields[term : term + surplus + 1] = [delimiter.join(fields[term : term + surplus + 1])]
+    return fields

@@ -79,6 +79,11 @@ def read_hit_table(rspecifier: str, keywords: Vocabulary) -> tuple[Hits, Warning
 def _hit_end(data: bytes, start: int) -> int:
     if not data.startswith(BINARY_MARK, start):
         return line_end(data, start)
+    if (
+        data[start + 3 : start + 8] == b"\4\0\0\0\10"
+        and data[start + 16 : start + 43 : 9] == b"\10\10\10"
+    ):
+        return start + 43  # Four doubles, as Kaldi writes them.
     end = start + 7
     for _ in range(int.from_bytes(data[start + 3 : end], "little")):
         if end >= len(data) or data[end] not in (4, 8):

@@ -17,6 +17,7 @@ HITS = b"K 1 10 20 1\nL 2 10 20 0.25\n"
 SAVED = {
     "bom": lambda data: b"\xef\xbb\xbf" + data,
     "crlf": lambda data: data.replace(b"\n", b"\r\n"),
+    "cr": lambda data: data.replace(b"\n", b"\r"),
     "tabs": lambda data: data.replace(b" ", b"\t"),
     "form-feeds": lambda data: data.replace(b" ", b"\f"),
     "blank-lines": lambda data: b"\n" + data.replace(b"\n", b"\n \n"),
@@ -61,11 +62,6 @@ def test_saved_files_give_the_clean_result(tool, command, saved):
     clean = tool(*command.split(), r=REFERENCE, **files)
     assert clean.status == 0
     assert tool(*command.split(), **{name: saved(data) for name, data in files.items()}) == clean
-
-
-def test_carriage_returns_alone_end_lines(tool):
-    command = "compute-wer", "ark:ref", "ark:hyp"
-    assert tool(*command, ref=REFERENCE.replace(b"\n", b"\r")) == tool(*command)
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])

@@ -35,9 +35,10 @@ def written(matches):
     return b"".join(bytes(block) for block in csv_blocks(matches, 100))
 
 
-def spreadsheet(**dialect):
+def spreadsheet(arrange=list, **dialect):
     text = io.StringIO()
-    csv.writer(text, **dialect).writerows([HEADER.decode().strip().split(","), *ROWS, [""] * 12])
+    rows = [HEADER.decode().strip().split(","), *ROWS, [""] * 12]
+    csv.writer(text, **dialect).writerows(map(arrange, rows))
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -51,6 +52,8 @@ def spreadsheet(**dialect):
         b"\n" + F4DE.replace(b"\n", b"\n\n"),
         F4DE + HEADER,
         spreadsheet(),
+        spreadsheet(reversed),
+        spreadsheet(lambda row: ["", *row, ""], delimiter="\t"),
         spreadsheet(delimiter=";"),
         spreadsheet(delimiter="\t"),
         spreadsheet(quoting=csv.QUOTE_ALL),
@@ -73,10 +76,12 @@ def test_the_files_own_decisions_count():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"", "file:1: an alignment CSV starts with language,"),
+        (b"", "file:1: the first line must name the columns language,"),
         (F4DE.decode().encode("utf-16"), "UTF-16"),
         (F4DE[:-8], "file:6: 12 fields expected, 10 given"),
-        (F4DE[:-2], "file:6: the last field is 'F'"),
+        (F4DE[:-2], "file:6: alignment is 'F'"),
+        (F4DE.replace(b"1.000", b""), "file:2: ref_bt is ''"),
+        (F4DE.replace(b"T-3", b""), "file:6: termid is empty"),
         (F4DE.replace(b"YES", b"yep"), "file:2: sys_decision is 'yep'"),
         (F4DE.replace(b"-3.5", b"nan"), "file:4: sys_score is 'nan'"),
         (spreadsheet(delimiter=";").replace(b"0.2", b"0,2"), "file:2: .* decimals with a point"),
