@@ -20,3 +20,13 @@ def divide(numerator: float, denominator: float) -> float:
 def fixed(value: float, width: int = 0, decimals: int = 2) -> str:
     """C's `%W.Df`. An invalid operation on x86 yields a NaN with its sign bit set."""
     return "-nan".rjust(width) if value != value else f"{value:{width or ''}.{decimals}f}"
+
+
+def leading_float(text: bytes) -> float:
+    """C's atof, for text made of digits, signs, points and exponent letters."""
+    for end in range(min(len(text), 400), 0, -1):
+        try:
+            return float(text[:end])
+        except ValueError:
+            pass
+    return 0.0

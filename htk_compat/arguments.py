@@ -1,0 +1,135 @@
+"""HTK's command line: script files, and what counts as a switch, a number or a string."""
+
+from __future__ import annotations
+
+import os
+
+from htk_compat.errors import HtkError
+from htk_compat.sources import require_source
+from scoring_core.c_numbers import f32
+from scoring_core.errors import shown
+
+
+def starts_like_number(text: bytes) -> bool:
+    return text[1:2].isdigit() if text.startswith((b"+", b"-")) else text[:1].isdigit()
+
+
+def c_number(text: bytes) -> float | None:
+    """The value, if HTK takes the text for a number: all of it must suit C's strtod."""
+    if not starts_like_number(text) or b"_" in text or text[-1:].isspace():
+        return None
+    try:
+        return float.fromhex(text.decode()) if b"0x" in text[:3].lower() else float(text)
+    except (ValueError, OverflowError):
+        return None
+
+
+def c_integer(text: bytes) -> int:
+    """C's `(int) strtol(text, NULL, 0)`, which reads 010 as 8 and 1e3 as 1."""
+    digits = text.lstrip(b"+-").lower()
+    base = 16 if digits.startswith(b"0x") else 8 if digits.startswith(b"0") else 10
+    digits = digits.removeprefix(b"0x").lstrip(b"0")
+    length = len(digits) - len(digits.lstrip(b"0123456789abcdef"[:base]))
+    value = int(b"0" + digits[: min(length, 30)], base)
+    value = max(-value, -(2**63)) if text.startswith(b"-") else min(value, 2**63 - 1)
+    return (value + 2**31) % 2**32 - 2**31
+
+
+def is_switch(text: bytes) -> bool:
+    return text.startswith(b"-") and c_number(text) is None
+
+
+def read_script(path: bytes) -> list[bytes]:
+    """The words of a -S file. They may be quoted, and have no escapes."""
+    source = require_source(
+        path, (5010, f"SetScriptFile: Cannot open script file {os.fsdecode(path)}")
+    )
+    data = source.data
+    words: list[bytes] = []
+    at = 0
+    # Quotes count only at the start of a word.
+    spaced = b" " + data.translate(bytes.maketrans(b"\t\n\v\f\r", b"     "))
+    openings = {quote: -1 for quote in (b'"', b"'")}
+    while at < len(data):
+        if data[at] not in b"\"'":
+            for quote, known in openings.items():
+                if known < at:
+                    openings[quote] = spaced.find(b" " + quote, at + 1) % (len(data) + 1)
+            opening = min(openings.values())
+            words += data[at:opening].split()
+            at = opening
+            continue
+        closing = data.find(data[at : at + 1], at + 1)
+        if closing < 0:
+            raise HtkError(
+                f"{source.place(at)}: this quote is never closed",
+                (5051, "ScriptWord: Closing quote missing in script file"),
+            )
+        words.append(data[at + 1 : closing])
+        at = closing + 1
+    return words
+
+
+class Arguments:
+    """The arguments that are still to be read."""
+
+    def __init__(self, words: list[bytes], extended_names: bool) -> None:
+        self._words = words[::-1]
+        self._extended_names = extended_names
+
+    def __bool__(self) -> bool:
+        return bool(self._words)
+
+    def switch(self) -> str | None:
+        """The next argument's letter, if it is a switch."""
+        if not self._words or not is_switch(self._words[-1]):
+            return None
+        letters = self._words.pop()[1:]
+        if len(letters) != 1:
+            raise HtkError(
+                f"-{shown(letters)}: give each switch on its own, as a dash and one letter",
+                (3319, f"HResults: Bad switch {shown(letters)}; must be single letter"),
+            )
+        return chr(letters[0])
+
+    def string(self, report: str, need: str) -> bytes:
+        if not self._words or is_switch(self._words[-1]):
+            found = f", not the switch {shown(self._words[-1])}" if self._words else ""
+            raise HtkError(need + found, (3319, f"HResults: {report}"))
+        text = self._words.pop()
+        if not self._extended_names:
+            return text
+        _, bracket, indices = text.partition(b"[")
+        if b"," in indices:
+            if b"]" not in indices.partition(b",")[2]:
+                raise HtkError(
+                    f"{shown(text)} reads as name[first,last] without its ]; "
+                    "set EXTENDFILENAMES = F to use it as it is",
+                    (5024, "RegisterExtFileName: ] missing in index spec"),
+                )
+            text = text[: text.index(bracket)]
+        return text.partition(b"=")[0]
+
+    def integer(self, switch: str, least: int, most: int) -> int:
+        text = self._words.pop() if self._words else b""
+        problem = f"-{switch} needs a whole number from {least} to {most}"
+        if c_number(text) is None or b"." in text:
+            raise HtkError(
+                problem, (5021, f"GetChkedInt: Integer Arg Required for {switch} option")
+            )
+        if not least <= c_integer(text) <= most:
+            raise HtkError(
+                problem, (5022, f"GetChkedInt: Integer arg out of range in {switch} option")
+            )
+        return c_integer(text)
+
+    def real(self, switch: str, least: float, most: float) -> float:
+        value = c_number(self._words.pop() if self._words else b"")
+        problem = f"-{switch} needs a number from {least:g} to {most:g} that starts with a digit"
+        if value is None:
+            raise HtkError(problem, (5021, f"GetChkedFlt: Float Arg Required for {switch} option"))
+        if not f32(least) <= f32(value) <= f32(most):
+            raise HtkError(
+                problem, (5022, f"GetChkedFlt: Float arg out of range in {switch} option")
+            )
+        return f32(value)

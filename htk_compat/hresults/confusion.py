@@ -1,0 +1,97 @@
+"""The confusion matrix of -p."""
+
+from __future__ import annotations
+
+import os
+
+from htk_compat.errors import HtkError
+from htk_compat.hresults.layout import bar
+from htk_compat.sources import Passages
+from scoring_core.alignment import GAP, Alignments
+from scoring_core.c_numbers import f32
+from scoring_core.errors import shown
+from scoring_core.vocabulary import Vocabulary
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+
+def stray_error(label: bytes, listed: int, passages: Passages, passage: int) -> HtkError:
+    position = passages.starts[passage]
+    for line in passages.text(passage).splitlines(keepends=True):
+        if label in line.split():
+            place = passages.sources[passage].place(position)
+            break
+        position += len(line)
+    else:  # It was quoted, escaped or renamed.
+        place = passages.place(passage)
+    return HtkError(
+        f"{place}: -p needs every label in the label list; add {shown(label)}",
+        (3331, f"Index: Label {os.fsdecode(label)} not in list[0 of {listed}]"),
+    )
+
+
+def _cell(count: int) -> bytes:
+    return b" %2d " % count if count < 100 else b"%4d" % count
+
+
+class ConfusionMatrix:
+    def __init__(self, alignments: Alignments, words: Vocabulary, labels: list[bytes]) -> None:
+        self._alignments = alignments
+        self._words = words
+        self._labels = labels
+        self._cells = alignments.confusions()
+        used = {word for cell in self._cells for word in cell} - {GAP}
+        places = {label: place for place, label in enumerate(labels)}  # The last place counts.
+        self._places = {word: places.get(words.word(word), -1) for word in used}
+
+    def first_stray(self) -> tuple[int, bytes, bool] | None:
+        """The first pair with a label outside the list, the label, and whether it is a reference's."""
+        strays = {word for word, place in self._places.items() if place < 0}
+        for pair in range(len(self._alignments) if strays else 0):
+            references, hypotheses = self._alignments.side_by_side(pair, pair + 1)
+            # HTK goes through a pair from its end.
+            for reference, hypothesis in zip(references[::-1], hypotheses[::-1], strict=True):
+                for word in (reference, hypothesis):
+                    if word in strays:
+                        return pair, self._words.word(word), word == reference
+        return None
+
+    def lines(self, heading_rows: int) -> Iterator[bytes]:
+        """A line at a time, since the matrix of a large vocabulary is huge."""
+        rows: dict[int, dict[int, int]] = {}
+        for (reference, hypothesis), count in self._cells.items():
+            rows.setdefault(reference, {})[hypothesis] = count
+        insertions = rows.pop(GAP, {})
+        recognised = {hypothesis for _, hypothesis in self._cells} - {GAP}
+        columns = {
+            word: at for at, word in enumerate(sorted(recognised, key=self._places.__getitem__))
+        }
+        all_words = sum(sum(row.values()) for row in rows.values())
+
+        def cells(row: dict[int, int]) -> bytes:
+            pieces = []
+            filled = 0
+            for at, count in sorted((columns[word], count) for word, count in row.items()):
+                pieces += [_cell(0) * (at - filled), _cell(count)]
+                filled = at + 1
+            return b"".join(pieces) + _cell(0) * (len(columns) - filled)
+
+        yield bar(b"Confusion Matrix")
+        heads = list(map(self._words.word, columns))
+        height = min(heading_rows, max(map(len, self._labels), default=0))
+        for line in range(height):
+            letters = b"".join(b"  %1b " % head[line : line + 1] for head in heads)
+            yield b"     " + letters + (b"\n" if line < height - 1 else b" Del [ %c / %e]\n")
+        for word in sorted(rows, key=self._places.__getitem__):
+            row = rows[word]
+            deletions = row.pop(GAP, 0)
+            hits = row.get(word, 0)
+            substitutions = sum(row.values()) - hits
+            rates = b""
+            if substitutions:
+                right = f32(100.0 * hits / (hits + substitutions))
+                rates = b" [%4.1f/%3.1f]" % (right, f32(100.0 * substitutions / all_words))
+            yield b"%4.4b %b%4d%b\n" % (self._words.word(word), cells(row), deletions, rates)
+        yield b"Ins %b\n" % b"".join(b"%4d" % insertions.get(word, 0) for word in columns)

@@ -1,0 +1,79 @@
+"""One run of HResults, once its standard switches are read."""
+
+from __future__ import annotations
+
+import os
+
+from htk_compat.arguments import Arguments
+from htk_compat.errors import warning
+from htk_compat.hresults.label_list import read_label_list
+from htk_compat.hresults.layout import bar
+from htk_compat.hresults.lookup import LabelTable
+from htk_compat.hresults.options import Options
+from htk_compat.hresults.pairing import Pairs, load_mlf, pair_up
+from htk_compat.hresults.recognition import Recognition
+from htk_compat.hresults.report import RecognitionReport
+from htk_compat.hresults.selection import Selection, select
+from htk_compat.hresults.utterances import Side, read_sides
+from htk_compat.sources import require_source
+from scoring_core.vocabulary import Vocabulary
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from htk_compat.hresults.options import Write
+
+
+def run_job(
+    words: list[bytes], options: Options, write: Write, note: Callable[[str], None]
+) -> None:
+    pairs, labels = _find_pairs(Arguments(words, options.extended_names), options, write)
+    vocabulary = Vocabulary()
+    hypotheses, references = read_sides(pairs, options, vocabulary)
+    selection = select(pairs, hypotheses, references, options)
+    if not selection.failure:
+        for text in _notes(pairs, selection, hypotheses, references):
+            note(text)
+    if options.spotting:
+        from htk_compat.hresults.spotting import spot
+        from htk_compat.hresults.spotting_report import SpottingReport
+
+        spotting = spot(selection, hypotheses, references, vocabulary, options, labels)
+        SpottingReport(pairs, selection, options, write).print(spotting)
+    else:
+        recognition = Recognition(selection, hypotheses, references, vocabulary, options)
+        RecognitionReport(pairs, selection, options, write).print(recognition, vocabulary, labels)
+
+
+def _find_pairs(arguments: Arguments, options: Options, write: Write) -> tuple[Pairs, list[bytes]]:
+    """Also returns the label list. The table of names is freed before any label is parsed."""
+    table = LabelTable()
+
+    def load_references(path: bytes) -> None:
+        source = require_source(
+            path, (6510, f"LoadMasterFile: cannot open MLF {os.fsdecode(path)}")
+        )
+        write(load_mlf(table, source, options.version_one)[1])
+
+    options.read_switches(arguments, load_references, write)
+    others = (options.aligned, options.confusion, options.nist_rule, options.nist_format)
+    if options.spotting and (any(others) or options.speaker_mask):
+        write(warning(3319, b"HResults: Trying to use rec options in word spotting mode"))
+    path = arguments.string(
+        "Label Id List File expected", "give a label list, or /dev/null, then the recognition files"
+    )
+    labels = read_label_list(path, options)
+    if options.per_file and not (options.nist_format or options.spotting):
+        write(bar(b"Sentence Scores"))
+    return pair_up(arguments, table, options), labels
+
+
+def _notes(pairs: Pairs, selection: Selection, hypotheses: Side, references: Side) -> Iterator[str]:
+    """Why the score may mislead, or differ from HTK's."""
+    for reason, utterances in (pairs.notes | selection.notes).items():
+        if utterances:
+            count = f"{len(set(utterances))} of {selection.length} utterances"
+            yield f"{hypotheses.place(utterances[0])}: {reason} ({count})"
+    for reason, place in (hypotheses.labels.notes | references.labels.notes).items():
+        yield f"{place}: {reason}; this score reads the file as it was meant"

@@ -1,0 +1,208 @@
+"""Word spotting: hits, false alarms and HTK's figure of merit."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_left
+from operator import itemgetter
+
+import cython
+
+from htk_compat.errors import HtkError
+from htk_compat.hresults.options import Options
+from htk_compat.hresults.selection import Selection
+from htk_compat.hresults.utterances import Side, renamed_ids
+from htk_compat.label_sets import LabelSets
+from scoring_core.c_numbers import divide, f32
+from scoring_core.vocabulary import Vocabulary
+
+if cython.compiled:
+    from cython.cimports.scoring_core.views import Float32s, Float64s, Index, Int32s, Int64s
+else:
+    from scoring_core.views import Float32s, Float64s, Index, Int32s, Int64s
+
+UNITS_PER_HOUR = 3.6e10
+MOST_FALSE_ALARM_STEPS = 10_000_000  # Ten for each unit of time that -u sets.
+
+
+class Keyword:
+    def __init__(self, name: bytes) -> None:
+        self.name = name
+        self.occurrences = 0
+        self.spots: list[tuple[float, bool]] = []  # A score, and whether it is a hit.
+
+    def hits(self) -> int:
+        return sum([spot[1] for spot in self.spots])
+
+    def shares(self, steps: Index) -> array[float]:
+        """Item i is the share of the occurrences that are hit before false alarm i."""
+        result = array("f", [0]) * (steps + 2)
+        shares: Float32s = result
+        occurrences: cython.double = max(self.occurrences, 1)
+        hits: Index = 0
+        step: Index = 1
+        if self.occurrences:
+            for _, is_hit in self.spots:
+                if is_hit:
+                    hits += 1
+                elif step < len(shares):
+                    shares[step] = hits / occurrences
+                    step += 1
+        first_unset: Index = step
+        for step in range(first_unset, len(shares)):
+            shares[step] = hits / occurrences
+        return result
+
+
+@cython.final
+@cython.cclass
+class _TimedLabels:
+    """One side's lines. Where a level is set, names and scores still come from level 0."""
+
+    tokens: Int32s
+    level_tokens: Int32s
+    offsets: Int64s
+    times: Float64s
+    level_times: Float64s
+    scale: cython.double
+
+    def __init__(self, side: Side, base: LabelSets) -> None:
+        self.tokens = base.tokens
+        self.times = base.times
+        self.level_tokens = side.labels.tokens
+        self.level_times = side.labels.times
+        self.offsets = side.labels.offsets
+        self.scale = side.time_scale
+
+    @cython.cfunc
+    def time(self, line: Index, column: Index) -> cython.double:
+        value: cython.double = self.times[3 * line + column]
+        return value if value == -1 else value * self.scale
+
+    @cython.cfunc
+    def final_time(self, labels: Index) -> cython.double:
+        return self.time(self.offsets[labels + 1] - 1, 1)
+
+    @cython.cfunc
+    def spans(self, labels: Index) -> list[tuple[int, float, float]]:
+        """The lines that have the level, each lasting through the following ones that lack it."""
+        found = []
+        last: Index = self.offsets[labels + 1] - 1
+        line: Index
+        for line in range(last, self.offsets[labels] - 1, -1):
+            if self.level_times[3 * line + 2] == self.level_times[3 * line + 2]:
+                found.append((line, self.time(line, 0), self.time(last, 1)))
+                last = line - 1
+        found.reverse()
+        return found
+
+
+class Spotting:
+    def __init__(self, names: list[bytes]) -> None:
+        self.keywords = [Keyword(name) for name in names]
+        self.duration = 0.0  # In the units of -u.
+        self.non_keywords: dict[int, list[bytes]] = {}  # By utterance.
+        self.untimed: set[int] = set()
+
+    def steps(self) -> tuple[int, float]:
+        """Ten times the duration, as a whole number of false alarms and the rest."""
+        if not 10 * self.duration < MOST_FALSE_ALARM_STEPS:
+            raise HtkError(
+                f"the labels last {self.duration:g} of -u's units, and the limit is "
+                f"{MOST_FALSE_ALARM_STEPS // 10:,}; times must be in units of 100 ns",
+                (5105, "AllocBlock: Cannot allocate the FOM table"),
+            )
+        steps = int(10.0 * self.duration + 0.49999)
+        return steps, f32(10.0 * self.duration - steps)
+
+    def merit(self, shares: Float32s) -> float:
+        steps, rest = self.steps()
+        total: Float32s = array("f", [0])
+        step: Index
+        for step in range(1, steps + 1):
+            total[0] += shares[step]
+        total[0] += f32(rest * shares[steps + 1])
+        return f32(divide(100.0 * total[0], 10.0 * self.duration))
+
+    def overall_shares(self) -> array[float]:
+        steps: Index = self.steps()[0]
+        result = array("f", [0]) * (steps + 2)
+        sums: Float32s = result
+        product: Float32s = array("f", [0])
+        step: Index
+        for keyword in self.keywords:
+            if keyword.occurrences and keyword.spots:
+                shares: Float32s = keyword.shares(steps)
+                weight: cython.double = keyword.occurrences
+                for step in range(1, steps + 2):
+                    product[0] = shares[step] * weight
+                    sums[step] += product[0]
+        total: cython.double = sum([keyword.occurrences for keyword in self.keywords])
+        if not total:
+            raise HtkError(
+                "no keyword of the label list occurs in a reference that has times",
+                (3333, "CalcGlobalFOM: zero total occurrences for fa 1"),
+            )
+        for step in range(1, steps + 2):
+            sums[step] = sums[step] / total
+        return result
+
+
+def spot(
+    selection: Selection,
+    hypothesis_side: Side,
+    reference_side: Side,
+    words: Vocabulary,
+    options: Options,
+    names: list[bytes],
+) -> Spotting:
+    result = Spotting(names)
+    if not selection.utterances:
+        return result
+    timed = [
+        _TimedLabels(side, side.read(options, words, 0) if side.level else side.labels)
+        for side in (hypothesis_side, reference_side)
+    ]
+    hypotheses: _TimedLabels = timed[0]
+    references: _TimedLabels = timed[1]
+    new_ids: Int32s = renamed_ids(words, options) or array("i", range(len(words)))
+    spellings = words.words()
+    by_name = {keyword.name: keyword for keyword in result.keywords}  # The last place counts.
+    keywords = [by_name.get(spelling) for spelling in spellings]
+    score: Float32s = array("f", [0])
+    line: Index
+    start: cython.double
+    end: cython.double
+
+    for utterance, hypothesis, reference in zip(
+        selection.utterances, selection.hypotheses, selection.references, strict=True
+    ):
+        final_times = (hypotheses.final_time(hypothesis), references.final_time(reference))
+        if min(final_times) < 0:
+            result.untimed.add(utterance)
+            continue
+        hours = max(final_times) / UNITS_PER_HOUR
+        result.duration = f32(result.duration + hours / options.false_alarm_hours)
+        midpoints: dict[int, list[float]] = {}
+        for line, start, end in references.spans(reference):
+            midpoints.setdefault(new_ids[references.tokens[line]], []).append((start + end) / 2)
+            keyword = keywords[new_ids[references.level_tokens[line]]]
+            if keyword is not None:
+                keyword.occurrences += 1
+        for times in midpoints.values():
+            times.sort()
+        for line, start, end in hypotheses.spans(hypothesis):
+            word: Index = new_ids[hypotheses.tokens[line]]
+            keyword = keywords[word]
+            if keyword is None:
+                result.non_keywords.setdefault(utterance, []).append(spellings[word])
+                continue
+            times = midpoints.get(word, [])
+            at: Index = bisect_left(times, start)
+            score[0] = hypotheses.times[3 * line + 2]
+            keyword.spots.append((score[0], at < len(times) and times[at] <= end))
+
+    for keyword in result.keywords:
+        keyword.spots.sort(key=itemgetter(0))
+        keyword.spots.reverse()  # So that of equal scores the later comes first.
+    return result

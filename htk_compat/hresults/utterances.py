@@ -1,0 +1,101 @@
+"""From pairs of passages to labels, with the settings that choose and rename them."""
+
+from __future__ import annotations
+
+from array import array
+
+from htk_compat.errors import HtkError
+from htk_compat.hresults.options import FORMATS, Options, format_named
+from htk_compat.hresults.pairing import Pairs
+from htk_compat.label_sets import LabelSets
+from htk_compat.labels import read_labels
+from htk_compat.sources import Passages
+from scoring_core.threads import run_together
+from scoring_core.vocabulary import Vocabulary
+
+THREADED_PAIRS = 1000
+
+
+class Side:
+    """The hypotheses or the references."""
+
+    def __init__(
+        self, passages: Passages, chosen: array[int], label_format: str | None, level: int
+    ) -> None:
+        self.passages = passages
+        self.chosen = chosen
+        self.label_format = label_format
+        self.level = level
+        self.labels = LabelSets()
+
+    def place(self, utterance: int) -> str:
+        return self.passages.place(self.chosen[utterance])
+
+    def read(self, options: Options, words: Vocabulary, level: int) -> LabelSets:
+        """The labels at a level, counted after TRANSLEV has made one level the first."""
+        level = max(options.only_level - 1, 0) + level if level >= 0 else 2**30
+        try:
+            return self._parse(options, words, level) if self.chosen else LabelSets()
+        except HtkError as error:
+            nothing = LabelSets()
+            nothing.failure = error
+            return nothing
+
+    def _parse(self, options: Options, words: Vocabulary, level: int) -> LabelSets:
+        get = options.config.get
+        name = self.label_format or format_named(get("HLABEL", "SOURCELABEL", b"HTK"))
+        self.time_scale = options.time_scale if name == "HTK" else 1.0
+        if name == "HTK":
+            return read_labels(
+                self.passages, self.chosen, words, level, options.spotting, options.version_one
+            )
+        from htk_compat.foreign_labels import TIME_UNITS, read_foreign_labels
+
+        unit = get("HLABEL", "SOURCERATE", 500.0) if name == "SCRIBE" else TIME_UNITS.get(name)
+        if unit is None:
+            raise HtkError(
+                f"{self.place(0)}: the label formats are HTK, TIMIT, ESPS and SCRIBE, in capitals",
+                (6572, f"LOpen: Illegal label file format [{FORMATS.index(name)}]"),
+            )
+        return read_foreign_labels(
+            name, self.passages, self.chosen, words, level, unit if options.spotting else None
+        )
+
+
+def read_sides(pairs: Pairs, options: Options, words: Vocabulary) -> tuple[Side, Side]:
+    """The hypotheses and the references, each at its own level."""
+    sides = (
+        Side(pairs.passages, pairs.hypotheses, options.hypothesis_format, options.hypothesis_level),
+        Side(pairs.passages, pairs.references, options.reference_format, options.reference_level),
+    )
+
+    def read(side: Side) -> None:
+        side.labels = side.read(options, words, side.level)
+
+    # Only long runs of one file are parsed without the GIL.
+    if len(pairs.names) > THREADED_PAIRS * len(pairs.rec_files) and not options.spotting:
+        run_together([lambda: read(sides[0]), lambda: read(sides[1])])
+    else:
+        read(sides[0])
+        read(sides[1])
+    return sides
+
+
+def renamed_ids(words: Vocabulary, options: Options) -> array[int] | None:
+    """Each word's id after -s, -e and -c, in that order. None if there are no such switches."""
+    replacements: dict[bytes, bytes] = {}
+    for new, old in options.equivalences:  # The last rule applies first.
+        replacements[old] = replacements.get(new, new)
+    if not (options.strip_contexts or options.ignore_case or replacements):
+        return None
+    ids = array("i", range(len(words)))
+    if options.strip_contexts or options.ignore_case:
+        changes = list(enumerate(words.words()))
+    else:
+        changes = [(words.find(old), old) for old in replacements if words.find(old) >= 0]
+    for word_id, word in changes:
+        if options.strip_contexts:
+            word = word[word.find(b"-") + 1 :].rsplit(b"+", 1)[0]
+        word = replacements.get(word, word)
+        ids[word_id] = words.intern(word.upper() if options.ignore_case else word)
+    return ids

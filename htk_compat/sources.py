@@ -1,0 +1,80 @@
+"""Input files, and the passages of them that hold one transcription each."""
+
+from __future__ import annotations
+
+import os
+from array import array
+
+from htk_compat.errors import HtkError, located
+from scoring_core.errors import InputError
+from scoring_core.files import read_text
+
+# Flags of a passage.
+DOT_CLOSES = 1  # A line `.` ends the labels.
+IN_MLF = 2
+LOOSE_DOT = 4  # It ends at, or follows, a `.` that HTK would take for a word.
+
+
+class Source:
+    __slots__ = ("data", "name")
+
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name = name
+        self.data = data
+
+    def place(self, position: int) -> str:
+        return located(self.name, self.data, position)
+
+
+def read_source(path: bytes, *refusal: tuple[int, str]) -> Source:
+    """Raises OSError, or HtkError with `refusal` for text in an encoding that cannot be scored."""
+    try:
+        return Source(os.fsdecode(path), read_text(path))
+    except IsADirectoryError:
+        return Source(os.fsdecode(path), b"")  # As in HTK.
+    except InputError as error:
+        raise HtkError(str(error), *refusal) from None
+    except ValueError as error:  # A null byte in the name.
+        raise OSError(0, str(error)) from None
+
+
+def require_source(path: bytes, *refusal: tuple[int, str]) -> Source:
+    try:
+        return read_source(path, *refusal)
+    except OSError as error:
+        raise HtkError(f"{os.fsdecode(path)}: {error.strerror}", *refusal) from None
+
+
+class Passages:
+    """Passage n is sources[n].data[starts[n]:ends[n]]."""
+
+    __slots__ = ("ends", "flags", "sources", "starts")
+
+    def __init__(self) -> None:
+        self.sources: list[Source] = []
+        self.starts = array("q")
+        self.ends = array("q")
+        self.flags = bytearray()
+
+    def __len__(self) -> int:
+        return len(self.sources)
+
+    def add_file(self, source: Source, flags: int = 0) -> int:
+        self.sources.append(source)
+        self.starts.append(0)
+        self.ends.append(len(source.data))
+        self.flags.append(flags)
+        return len(self.sources) - 1
+
+    def extend(self, other: Passages) -> None:
+        self.sources += other.sources
+        self.starts += other.starts
+        self.ends += other.ends
+        self.flags += other.flags
+
+    def text(self, index: int) -> bytes:
+        return self.sources[index].data[self.starts[index] : self.ends[index]]
+
+    def place(self, index: int) -> str:
+        """The line of an MLF entry's pattern, or a label file's first."""
+        return self.sources[index].place(max(0, self.starts[index] - 1))
