@@ -75,6 +75,8 @@ class _Parser:
                 )
         while self.tokens[self.at] != FILE_END and not is_number(self.tokens[self.at]):
             self.at += 1
+        if self.tokens[self.at] == FILE_END and self.passages.flags[self.passage] & IN_MLF:
+            self._note("HTK fills an ESPS entry that has no labels from the next one")
         start = b"0"
         start_time: float = 0
         while self._at_next_row():

@@ -58,7 +58,7 @@ class ConfusionMatrix:
                         return pair, self._words.word(word), word == reference
         return None
 
-    def lines(self, heading_rows: int) -> Iterator[bytes]:
+    def lines(self, heading_rows: int, width: int) -> Iterator[bytes]:
         """A line at a time, since the matrix of a large vocabulary is huge."""
         rows: dict[int, dict[int, int]] = {}
         for (reference, hypothesis), count in self._cells.items():
@@ -78,7 +78,7 @@ class ConfusionMatrix:
                 filled = at + 1
             return b"".join(pieces) + _cell(0) * (len(columns) - filled)
 
-        yield bar(b"Confusion Matrix")
+        yield bar(b"Confusion Matrix", width)
         heads = list(map(self._words.word, columns))
         height = min(heading_rows, max(map(len, self._labels), default=0))
         for line in range(height):

@@ -110,6 +110,10 @@ class NistLayout(PlainLayout):
     DOUBLE_RULE = b"    |" + b"=" * 61 + b"|\n"
     RATES = b"  Corr    Sub    Del    Ins    Err  "
 
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self.width = NARROW
+
     def header(self, rec_files: list[bytes]) -> bytes:
         lines = [
             b"HTK Results Analysis at " + time.ctime().encode(),

@@ -73,7 +73,7 @@ class Recognition:
 
 def _scored_ids(words: Vocabulary, options: Options) -> array[int] | None:
     """Each word's id after renaming, or -1 for the null class. None if no word changes."""
-    new_ids = renamed_ids(words, options)
+    new_ids = renamed_ids(words, options.strip_contexts, options.equivalences, options.ignore_case)
     null = words.find(options.null_label)
     if null < 0:
         return new_ids

@@ -72,7 +72,7 @@ class RecognitionReport(Report):
             self.write(self.layout.speakers(speakers.totals))
         self.write(self.layout.overall(alignments.total()))
         if matrix:
-            for line in matrix.lines(options.heading_rows):
+            for line in matrix.lines(options.heading_rows, self.layout.width):
                 self.write(line)
         self.write(self.layout.footer())
         if speakers and speakers.unmatched:

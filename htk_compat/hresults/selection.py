@@ -63,20 +63,20 @@ class _Lists:
     first: Index
     count: Index
 
-    def __init__(self, side: Side, options: Options) -> None:
+    def __init__(self, side: Side) -> None:
         self.side = side
         self.first_lists = side.labels.first_lists
         self.lines = side.labels.lines
         self.deepest = side.labels.deepest
-        self.only_alternative = options.only_alternative
-        self.only_level = max(options.only_level - 1, 0)
+        self.only_alternative = side.only_alternative
+        self.only_level = max(side.only_level - 1, 0)
         self.level = side.level
         self.level_exists = side.level == 0 or (
-            options.only_level <= 1 and 0 < side.level <= max(side.labels.deepest, default=0)
+            side.only_level <= 0 and 0 < side.level <= max(side.labels.deepest, default=0)
         )
 
     @cython.cfunc
-    def load(self, utterance: Index, selection: Selection) -> cython.int:
+    def load(self, utterance: Index) -> cython.int:
         if utterance + 1 == len(self.first_lists):
             raise self.side.labels.failure or _EndOfPairs
         self.first = self.first_lists[utterance]
@@ -96,7 +96,7 @@ class _Lists:
     @cython.cfunc
     def check_level(self, utterance: Index, at: Index, selection: Selection) -> cython.int:
         if not self.level_exists:
-            deepest = 0 if self.only_level else self.deepest[at]
+            deepest = 0 if self.side.only_level > 0 else self.deepest[at]
             raise HtkError(
                 f"{self.side.place(utterance)}: no label is at level {self.level}; "
                 "lower REFLEVEL or TESTLEVEL",
@@ -159,8 +159,8 @@ class _Walk:
     ) -> None:
         self.utterance = self.items = 0
         self.pairs = pairs
-        self.hypotheses = _Lists(hypotheses, options)
-        self.references = _Lists(references, options)
+        self.hypotheses = _Lists(hypotheses)
+        self.references = _Lists(references)
         self.options = options
         self.selection = selection
 
@@ -185,10 +185,10 @@ class _Walk:
             if any_warnings:
                 selection.warn(utterance, loading_warnings[0].get(utterance, b""))
                 selection.warn(utterance, loading_warnings[1].get(utterance, b""))
-            hypotheses.load(utterance, selection)
+            hypotheses.load(utterance)
             if any_warnings:
                 selection.warn(utterance, loading_warnings[2].get(utterance, b""))
-            references.load(utterance, selection)
+            references.load(utterance)
             references.require_labels(utterance, "reference")
             count: Index = 0
             if not references.lines[references.first]:

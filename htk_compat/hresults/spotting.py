@@ -112,8 +112,8 @@ class Spotting:
                 f"{MOST_FALSE_ALARM_STEPS // 10:,}; times must be in units of 100 ns",
                 (5105, "AllocBlock: Cannot allocate the FOM table"),
             )
-        steps = int(10.0 * self.duration + 0.49999)
-        return steps, f32(10.0 * self.duration - steps)
+        steps = int(10.0 * f32(self.duration) + 0.49999)
+        return steps, f32(10.0 * f32(self.duration) - steps)
 
     def merit(self, shares: Float32s) -> float:
         steps, rest = self.steps()
@@ -122,7 +122,7 @@ class Spotting:
         for step in range(1, steps + 1):
             total[0] += shares[step]
         total[0] += f32(rest * shares[steps + 1])
-        return f32(divide(100.0 * total[0], 10.0 * self.duration))
+        return f32(100.0 * f32(divide(total[0], f32(10.0 * self.duration))))
 
     def overall_shares(self) -> array[float]:
         steps: Index = self.steps()[0]
@@ -165,7 +165,15 @@ def spot(
     ]
     hypotheses: _TimedLabels = timed[0]
     references: _TimedLabels = timed[1]
-    new_ids: Int32s = renamed_ids(words, options) or array("i", range(len(words)))
+    new_ids: Int32s = renamed_ids(
+        words, options.strip_contexts, options.equivalences, options.ignore_case
+    ) or array("i", range(len(words)))
+    # -e and -c reach only the level that is set.
+    base_ids: Int32s = new_ids
+    if hypothesis_side.level or reference_side.level:
+        base_ids = renamed_ids(words, options.strip_contexts) or array("i", range(len(words)))
+    hypothesis_ids: Int32s = base_ids if hypothesis_side.level else new_ids
+    reference_ids: Int32s = base_ids if reference_side.level else new_ids
     spellings = words.words()
     by_name = {keyword.name: keyword for keyword in result.keywords}  # The last place counts.
     keywords = [by_name.get(spelling) for spelling in spellings]
@@ -182,17 +190,19 @@ def spot(
             result.untimed.add(utterance)
             continue
         hours = max(final_times) / UNITS_PER_HOUR
-        result.duration = f32(result.duration + hours / options.false_alarm_hours)
+        result.duration += hours / options.false_alarm_hours
         midpoints: dict[int, list[float]] = {}
         for line, start, end in references.spans(reference):
-            midpoints.setdefault(new_ids[references.tokens[line]], []).append((start + end) / 2)
+            midpoints.setdefault(reference_ids[references.tokens[line]], []).append(
+                (start + end) / 2
+            )
             keyword = keywords[new_ids[references.level_tokens[line]]]
             if keyword is not None:
                 keyword.occurrences += 1
         for times in midpoints.values():
             times.sort()
         for line, start, end in hypotheses.spans(hypothesis):
-            word: Index = new_ids[hypotheses.tokens[line]]
+            word: Index = hypothesis_ids[hypotheses.tokens[line]]
             keyword = keywords[word]
             if keyword is None:
                 result.non_keywords.setdefault(utterance, []).append(spellings[word])

@@ -77,7 +77,7 @@ class SpottingReport(Report):
         shares[0] = 2.0 * shares[1] - shares[2] if steps else shares[1]
         self.write(b"%13b:" % name)
         for point in ROC_POINTS:
-            position = f32(f32(point * duration) + 0.5)
+            position = f32(point * duration + 0.5)
             below = int(position)
             if below > steps:
                 raise HtkError(
@@ -85,7 +85,7 @@ class SpottingReport(Report):
                     "change -u slightly, or leave out -f",
                     (3333, f"GetHitRate: n2 [{below + 1}] > fomN+1 [{steps + 1}+1]"),
                 )
-            rise = f32(f32(position - below) * f32(shares[below + 1] - shares[below]))
-            rate = f32(100.0 * f32(shares[below] + rise))
-            self.write(b" 100." if rate >= 100 else b" %4.1f" % max(rate, 0.0))
+            weight = position - below
+            rate = f32(100.0 * ((1.0 - weight) * shares[below] + f32(weight * shares[below + 1])))
+            self.write(b" 100." if rate >= 100 else b"%5.1f" % max(rate, 0.0))
         self.write(b"\n")

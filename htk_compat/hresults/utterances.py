@@ -13,6 +13,10 @@ from htk_compat.sources import Passages
 from scoring_core.threads import run_together
 from scoring_core.vocabulary import Vocabulary
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 THREADED_PAIRS = 1000
 
 
@@ -27,13 +31,15 @@ class Side:
         self.label_format = label_format
         self.level = level
         self.labels = LabelSets()
+        # The settings that only HTK's own format heeds.
+        self.only_alternative = self.only_level = 0
+        self.time_scale = 1.0
 
     def place(self, utterance: int) -> str:
         return self.passages.place(self.chosen[utterance])
 
     def read(self, options: Options, words: Vocabulary, level: int) -> LabelSets:
         """The labels at a level, counted after TRANSLEV has made one level the first."""
-        level = max(options.only_level - 1, 0) + level if level >= 0 else 2**30
         try:
             return self._parse(options, words, level) if self.chosen else LabelSets()
         except HtkError as error:
@@ -44,8 +50,10 @@ class Side:
     def _parse(self, options: Options, words: Vocabulary, level: int) -> LabelSets:
         get = options.config.get
         name = self.label_format or format_named(get("HLABEL", "SOURCELABEL", b"HTK"))
-        self.time_scale = options.time_scale if name == "HTK" else 1.0
         if name == "HTK":
+            self.only_alternative, self.only_level = options.only_alternative, options.only_level
+            self.time_scale = options.time_scale
+            level = max(self.only_level - 1, 0) + max(level, 0)
             return read_labels(
                 self.passages, self.chosen, words, level, options.spotting, options.version_one
             )
@@ -81,21 +89,26 @@ def read_sides(pairs: Pairs, options: Options, words: Vocabulary) -> tuple[Side,
     return sides
 
 
-def renamed_ids(words: Vocabulary, options: Options) -> array[int] | None:
+def renamed_ids(
+    words: Vocabulary,
+    strip_contexts: bool,
+    equivalences: Sequence[tuple[bytes, bytes]] = (),
+    ignore_case: bool = False,
+) -> array[int] | None:
     """Each word's id after -s, -e and -c, in that order. None if there are no such switches."""
     replacements: dict[bytes, bytes] = {}
-    for new, old in options.equivalences:  # The last rule applies first.
+    for new, old in equivalences:  # The last rule applies first.
         replacements[old] = replacements.get(new, new)
-    if not (options.strip_contexts or options.ignore_case or replacements):
+    if not (strip_contexts or ignore_case or replacements):
         return None
     ids = array("i", range(len(words)))
-    if options.strip_contexts or options.ignore_case:
+    if strip_contexts or ignore_case:
         changes = list(enumerate(words.words()))
     else:
         changes = [(words.find(old), old) for old in replacements if words.find(old) >= 0]
     for word_id, word in changes:
-        if options.strip_contexts:
+        if strip_contexts:
             word = word[word.find(b"-") + 1 :].rsplit(b"+", 1)[0]
         word = replacements.get(word, word)
-        ids[word_id] = words.intern(word.upper() if options.ignore_case else word)
+        ids[word_id] = words.intern(word.upper() if ignore_case else word)
     return ids

@@ -132,7 +132,8 @@ class Job:
     def lay_out(self):
         """Write both sides, and return the rec files."""
         rng = self.rng
-        speakers = rng.sample(["ann", "bo", "Cy", "a_long_speaker_name", "d.e"], 3)
+        # HTK crashes on a speaker named like a label.
+        speakers = rng.sample(["jenny", "jo", "Kim", "my_long_speech_title", "d.e"], 3)
         stems = [f"{rng.choice(speakers)}_{n}" for n in range(rng.choice([1, 2, 5, 12, 30]))]
         if self.chance(0.1):
             stems += rng.choices(stems, k=2)
@@ -143,10 +144,11 @@ class Job:
             heard = [self.heard(spoken) for _ in range(rng.randint(1, 4) if self.n_best else 1)]
             if self.n_best and self.chance(0.1):
                 heard.insert(rng.randint(1, len(heard)), [])
-            if self.chance(0.01 if self.spotting else 0.04):
+            if self.formats[1] != "ESPS" and self.chance(0.01 if self.spotting else 0.04):
                 heard = [[]]
             if self.chance(0.997):
-                text = self.transcription(said if self.chance(0.997) else [[]], self.formats[0])
+                empty = self.formats[0] != "ESPS" and self.chance(0.003)
+                text = self.transcription([[]] if empty else said, self.formats[0])
                 references.append((stem, text))
             hypotheses.append((stem, self.transcription(heard, self.formats[1])))
         if self.chance(0.5):
@@ -177,7 +179,9 @@ class Job:
         if place == "mlf" and self.formats[0] != "SCRIBE":
             shapes = ["*/{}.{}"] * 6 + ["*{}.{}", "*{}.{}*", folder + "{}.{}"]
             shapes = shapes if self.chance(0.3) else [rng.choice(shapes)]
-            entries = [(rng.choice(shapes).format(stem, extension), text) for stem, text in references]
+            entries = [
+                (rng.choice(shapes).format(stem, extension), text) for stem, text in references
+            ]
             if self.chance(0.1):
                 stem, text = rng.choice(references or [("a", "")])
                 entries.insert(rng.randint(0, len(entries)), (f"*{stem[:2]}*.{extension}", text))
@@ -192,7 +196,7 @@ class Job:
         if place == "redirect":
             arrows = rng.choices(["->", "=>"], k=2)
             self.files["to.mlf"] = (
-                f'#!MLF!#\n"*a*" {arrows[0]} "nowhere"\n"*.{extension}" {arrows[1]} "labels"\n'
+                f'#!MLF!#\n"*j*" {arrows[0]} "nowhere"\n"*.{extension}" {arrows[1]} "labels"\n'
             )
             self.switches.append(["-I", "to.mlf"])
         else:
@@ -211,13 +215,15 @@ class Job:
         rng = self.rng
         add = self.switches.append
         rare = 0.15 if self.spotting else 1
-        for switch, probability in zip("cfhnpstADV", (1, 4, 2, 2, 3, 1, 3, 0.5, 1, 0.2), strict=True):
+        for switch, probability in zip(
+            "cfhnpstADV", (1, 4, 2, 2, 3, 1, 3, 0.5, 1, 0.2), strict=True
+        ):
             if self.chance(probability / 10 * (rare if switch in "hnpt" else 1)):
                 add([f"-{switch}"])
         labels = [word for word in self.words if word != "-"] + ["???"] * 3
         for _ in range(rng.choice([0, 0, 1, 2, 5])):
             add(["-e", rng.choice(labels), rng.choice(labels)])
-        masks = ["%%*", "*%%_*", "%*", "*/%%%*", "*%_?.rec", "%%%%%%%%%*", "*%*%*_*", "a%*", "?%*"]
+        masks = ["%%*", "*%%_*", "%*", "*/%%%*", "*%_?.rec", "%%%%%%%%%*", "*%*%*_*", "j%*", "?%*"]
         for probability, switch, values in (
             (0.25 * rare, "-k", masks),
             (0.1, "-z", labels),
@@ -237,7 +243,9 @@ class Job:
             add(["-G", self.formats[0], *([] if same else ["-g", self.formats[1]])])
         settings = rng.sample(SETTINGS, rng.randint(1, 3)) if self.chance(0.3) else []
         if self.levels > 1:
-            names = rng.choice([["TRANSLEV"], ["REFLEVEL", "TESTLEVEL"], ["REFLEVEL"], ["TESTLEVEL"]])
+            names = rng.choice(
+                [["TRANSLEV"], ["REFLEVEL", "TESTLEVEL"], ["REFLEVEL"], ["TESTLEVEL"]]
+            )
             for name in names:
                 settings.append(f"{name} = {rng.randrange(self.levels + 2 * (name == 'TRANSLEV'))}")
         if self.chance(0.01):
