@@ -8,6 +8,7 @@ from samescore.reports.rows import Role, Row
 
 HEADING = r"-+ Confusion Matrix -+(?:\n {5}.*){0,1000}"
 _RATES = re.compile(rb" \[ *(\d{1,3}\.\d)/ *(\d{1,3}\.\d)\]$")
+_COUNT = re.compile(rb"-?\d{1,18}")  # HTK's counts wrap round past 32767.
 _MARGIN = 5
 _CELL_WIDTH = 4
 
@@ -38,7 +39,7 @@ class ConfusionMatrix:
         if len(counts) != len(names):  # Counts of four digits touch their neighbours.
             counts = [cells[at : at + _CELL_WIDTH] for at in range(0, len(cells), _CELL_WIDTH)]
             counts = [count.strip() for count in counts]
-        if len(counts) != len(names) or not all(c.isdigit() and len(c) < 19 for c in counts):
+        if len(counts) != len(names) or not all(map(_COUNT.fullmatch, counts)):
             return None
         fields = {name: n.decode() for name, n in zip(names, counts, strict=True) if n != b"0"}
         fields["%c"], fields["%e"] = map(bytes.decode, rates.groups()) if rates else ("", "")

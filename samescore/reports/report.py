@@ -52,7 +52,7 @@ class Report:
         Of two rows with one name, this has the last.
         """
         return {
-            row.label(name): int(value) if value.isdigit() else float(value)
+            row.label(name): int(value) if value.lstrip("-").isdigit() else float(value)
             for row in filter(None, map(self.parse, self.lines()))
             for name, value in row.fields.items()
             if name in row.roles and value

@@ -74,6 +74,12 @@ def test_different_when_any_one_digit_changes(case):
             "confusion thre as four 0 -> 2",
         ),
         ("hresults-spotting/fom", b"16       50", b"17       50", "keyword two #FAs 16 -> 17"),
+        (
+            "hresults-limits/confusion-past-32767",
+            b"33790",
+            b" -31746 ",
+            "confusion a as a 33790 -> -31746",
+        ),
         ("hmmscore/manual-page", b": 87", b": 88", "insertions 87 -> 88"),
         ("wer/recipe", b"194 ins", b"195 ins", "%WER ins 194 -> 195"),
         ("wer/bootci-two", b"53.14", b"53.15", "Set2 upper 53.14 -> 53.15"),

@@ -4,10 +4,12 @@ import os
 import shutil
 import subprocess
 import sysconfig
+from importlib.metadata import entry_points
 
 import pytest
 
 from samescore import compare_with_legacy, compare_with_saved
+from samescore.diff.programs import MODULES
 from tests.recorded import FIXTURES
 from tests.samescore.samples import WER, edited, recorded
 
@@ -160,6 +162,28 @@ def test_trouble(work, command, message):
     stand_in("compute-wer")
     status, text = legacy(command)
     assert status == 2 and message in text
+
+
+def test_expect_with_hresults(work):
+    command = "samescore diff --expect expected/figure-1.out -- HResults -k '%%_*' -I ref.mlf"
+    assert shell(f"cd ../hresults-censrec; {command} list rec.mlf") == (0, "same: 1 report\n")
+    status, text = shell(f"cd ../hresults-censrec; {command} -e zero oh list rec.mlf")
+    assert status == 1 and "WORD Acc 80.58 -> 80.71\n" in text
+
+
+def test_htks_false_100_percent_is_shown_beside_our_score(work, legacy_folder, monkeypatch):
+    monkeypatch.chdir(work / "hresults-censrec")
+    shell("sed s/.rec/.lab/ rec.mlf >named.mlf")
+    comparison = compare_with_legacy(
+        legacy_folder, ["HResults", "-I", "ref.mlf", "list", "named.mlf"]
+    )
+    assert "WORD Acc 100.00 -> 80.58" in map(str, comparison.differences)
+    assert comparison.notes
+
+
+def test_the_modules_that_are_run_are_those_of_the_commands():
+    commands = entry_points(group="console_scripts")
+    assert {tool: commands[tool].module for tool in MODULES} == MODULES
 
 
 def test_our_own_program_is_no_legacy_program(work):
