@@ -76,8 +76,8 @@ def test_different_when_any_one_digit_changes(case):
         ("hresults-spotting/fom", b"16       50", b"17       50", "keyword two #FAs 16 -> 17"),
         (
             "hresults-limits/confusion-past-32767",
-            b"33790",
-            b" -31746 ",
+            b"33790 310",
+            b" -31746  310",
             "confusion a as a 33790 -> -31746",
         ),
         ("hmmscore/manual-page", b": 87", b": 88", "insertions 87 -> 88"),
