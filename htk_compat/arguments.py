@@ -49,7 +49,7 @@ def read_script(path: bytes) -> list[bytes]:
     at = 0
     # Quotes count only at the start of a word.
     spaced = b" " + data.translate(bytes.maketrans(b"\t\n\v\f\r", b"     "))
-    openings = {quote: -1 for quote in (b'"', b"'")}
+    openings = dict.fromkeys((b'"', b"'"), -1)
     while at < len(data):
         if data[at] not in b"\"'":
             for quote, known in openings.items():

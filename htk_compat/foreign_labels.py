@@ -81,14 +81,14 @@ class _Parser:
         start_time: float = 0
         while self._at_next_row():
             end = self._take()
-            self._take()  # The colour.
-            label = self._label("Expecting label string in ESPS Waves Label file.")
-            self._expect(LINE_END, "End-of-line expected in ESPS Waves Label file.")
             end_time: float = leading_float(end)
             if end_time < start_time:
                 text = warning(6553, b"LoadESPSLabels: time stamps out of order.")
                 index = len(self.result)
                 self.result.warnings[index] = self.result.warnings.get(index, b"") + text
+            self._take()  # The colour.
+            label = self._label("Expecting label string in ESPS Waves Label file.")
+            self._expect(LINE_END, "End-of-line expected in ESPS Waves Label file.")
             self.rows.append((start, end, label))
             start, start_time = end, end_time
 

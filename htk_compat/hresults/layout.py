@@ -133,7 +133,7 @@ class NistLayout(PlainLayout):
         return self.RULE + b"    | %15b" % clipped(name, 15)
 
     def file_figures(self, counts: Counts) -> bytes:
-        return b" | %b        |\n" % b" ".join(map(_text, _rates(counts, True)))
+        return b" |%b        |\n" % b"".join(_text(rate, 7) for rate in _rates(counts, True))
 
     def speakers(self, totals: dict[bytes, Counts]) -> bytes:
         heading = b"    |    SPKR | # Snt |%bS. Err |\n" % self.RATES
@@ -154,8 +154,8 @@ class NistLayout(PlainLayout):
 
     def _row(self, name: bytes, counts: Counts) -> bytes:
         wrong = f32(100.0 - _share(counts.correct_utterances, counts.utterances))
-        rates = b" ".join(map(_text, [*_rates(counts, False), wrong]))
-        return b"    | %7b | %4d  | %b |\n" % (name, counts.utterances, rates)
+        rates = b"".join(_text(rate, 7) for rate in [*_rates(counts, False), wrong])
+        return b"    | %7b | %4d  |%b |\n" % (name, counts.utterances, rates)
 
 
 def _rates(counts: Counts, one_file: bool) -> list[float]:
