@@ -109,7 +109,7 @@ def test_a_csv_scores_exactly_as_its_hits_do(number):
 
 def test_scores_are_written_as_printf_writes_them():
     rng = random.Random(1)
-    scores = [struct.unpack("f", rng.randbytes(4))[0] for _ in range(4000)]
+    scores = [struct.unpack("f", rng.randbytes(4))[0] for _ in range(9000)]
     scores = [score for score in scores if score == score] + [0.0, -0.0, 1e39, -1e39, 1234.125]
     scores += [f32(near * 10.0**n) for n in range(-45, 39) for near in (1, 0.9999995, 0.9999996)]
     keywords = Vocabulary()
