@@ -1,0 +1,269 @@
+"""Reading utterances with ids from an MLF, a CSLU label file, a folder, or lines of text."""
+
+from __future__ import annotations
+
+import os
+from array import array
+
+from scoring_core.errors import InputError, shown
+from scoring_core.files import BYTE_ORDER_MARK, line_number, plain_text
+from scoring_core.keyed import KeyedTranscripts, Pairing, keys_of_files
+from scoring_core.transcripts import split_lines
+from scoring_core.vocabulary import Vocabulary
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+MLF, LABEL_FILE, FOLDER, LINES = "mlf", "label file", "folder", "lines"
+MOST_BYTES = 2_000_000_000
+HEADER_BYTES = 4096  # How far into a file a header is looked for.
+LABEL_EXTENSIONS = (".wrd", ".phn", ".lab", ".rec")
+BACKUP_ENDINGS = ("~", ".bak", ".orig")
+# More lines of speech than this do not all start with different words.
+MOST_DOUBTED_LINES = 100
+_MASKED_DIGITS = bytes.maketrans(b"123456789", b"000000000")
+_NEEDS_IDS = "start each line with an id such as utt1"
+
+
+class Transcriptions(KeyedTranscripts):
+    """`form` is MLF, LABEL_FILE, FOLDER or LINES."""
+
+    form = LINES
+
+
+def read_transcriptions(
+    path: str | os.PathLike[str], words: Vocabulary, keys: Vocabulary
+) -> Transcriptions:
+    """Read any of the four forms, told apart by content. Raises a SamescoreError for any fault.
+
+    Ids are not checked until `pair_transcriptions`, which has both sides to judge by.
+    """
+    source = os.fspath(path)
+    try:
+        if os.path.isdir(source):
+            return _read_files(_folder_files(source), source, FOLDER, words, keys)
+        return parse_transcriptions(_read(source), source, words, keys)
+    except OSError as error:
+        raise InputError(error.strerror or str(error), error.filename or source) from None
+
+
+def parse_transcriptions(
+    data: bytes, source: str, words: Vocabulary, keys: Vocabulary
+) -> Transcriptions:
+    """As `read_transcriptions`, for the bytes of the file that `source` names."""
+    data = _text(data, source)
+    if data[:HEADER_BYTES].lstrip().startswith(b"#!MLF!#"):
+        return _read_mlf(data, source, words, keys)
+    if rows_start := _header_end(data, source):
+        return _read_files([(data, rows_start, source)], source, LABEL_FILE, words, keys)
+    _refuse_lost_header(data, source)
+    lines = split_lines(data, words, keys)
+    numbers = lines.numbers
+    return Transcriptions(
+        lines.transcripts, lines.keys, words, keys, source, lambda entry: (source, numbers[entry])
+    )
+
+
+def pair_transcriptions(
+    references: Transcriptions, hypotheses: Transcriptions, allow_unexpected: bool = False
+) -> Pairing:
+    """Pair by id; two single label files pair with each other.
+
+    Raises InputError for lines without ids, a duplicate id or a hypothesis without a reference.
+    `allow_unexpected` lets the last pass, provided that some ids match.
+    """
+    if references.form == hypotheses.form == LABEL_FILE:
+        hypotheses.keys = references.keys
+    for side in (references, hypotheses):
+        try:
+            side.refuse_duplicates()
+        except InputError:
+            if _word_in_place_of_id(side) is not None:
+                side.refuse_duplicates(f"; the file seems to have no utterance ids: {_NEEDS_IDS}")
+            raise
+    pairing = Pairing(references, hypotheses)
+    # Names of files and MLF entries are ids for certain, and vouch for the lines that they match.
+    if references.form == hypotheses.form or pairing.unexpected:
+        for side in (references, hypotheses) if pairing.unexpected else (references,):
+            entry = _word_in_place_of_id(side) if len(side) <= MOST_DOUBTED_LINES else None
+            if entry is not None:
+                raise side.error(
+                    entry,
+                    f"the file seems to have no utterance ids ('{shown(side.key(entry))}' looks "
+                    f"like a word); {_NEEDS_IDS}",
+                )
+    if pairing.unexpected and not (allow_unexpected and pairing.found):
+        raise _mismatch(pairing)
+    return pairing
+
+
+def _mismatch(pairing: Pairing) -> InputError:
+    references, hypotheses = pairing.references, pairing.hypotheses
+    entry = pairing.unexpected[0]
+    problem = f"utterance id '{shown(hypotheses.key(entry))}' has no reference"
+    if pairing.missing:
+        problem += f", and '{shown(references.key(pairing.missing[0]))}' has no hypothesis"
+    return hypotheses.error(
+        entry,
+        f"{problem}; ids that do not match any in {references.source}: "
+        f"{len(pairing.unexpected)} of {len(hypotheses)}",
+    )
+
+
+def _word_in_place_of_id(side: Transcriptions) -> int | None:
+    """If most lines seem to start with a word and not an id, the first of them."""
+    if side.form != LINES:
+        return None
+    ids = [side.key(entry) for entry in range(min(len(side), MOST_DOUBTED_LINES))]
+    if len(ids) > 2 and all(key.isdigit() and len(key) < 20 for key in ids):
+        first = int(ids[0])
+        if list(map(int, ids)) == list(range(first, first + len(ids))):
+            return None
+    lettered = all(len(key) == 1 for key in ids) and ids not in ([b"I"], [b"i"])
+    shapes = b" %b " % b" ".join(side.word_vocabulary.words()).translate(_MASKED_DIGITS)
+    doubted = [
+        entry
+        for entry, key in enumerate(key.translate(_MASKED_DIGITS) for key in ids)
+        if b" %b " % key in shapes
+        or not (lettered or b"0" in key or any(mark in key[1:-1] for mark in b"_-./"))
+    ]
+    return doubted[0] if 2 * len(doubted) > len(ids) else None
+
+
+def _read(path: str, size: int = -1) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        if size < 0 and os.fstat(file.fileno()).st_size > MOST_BYTES:
+            raise InputError(f"a file may have up to {MOST_BYTES:,} bytes; split it", path)
+        return file.read(size)
+
+
+def _text(data: bytes, source: str) -> bytes:
+    data = plain_text(data, source)
+    if 0 in data:
+        raise InputError("a null byte: this is not text", source, line_number(data, data.find(0)))
+    if 13 in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if BYTE_ORDER_MARK[0] in data:  # Files joined with `cat` keep their marks.
+        data = data.replace(b"\n" + BYTE_ORDER_MARK, b"\n")
+    return data
+
+
+def _header_end(data: bytes, source: str) -> int:
+    """Where the rows of a CSLU label file start, or 0 for any other file."""
+    end = 0
+    for line in (
+        data[:HEADER_BYTES].split(b"\n") if data.find(b"HEADER", 0, HEADER_BYTES) > 0 else ()
+    ):
+        end += len(line) + 1
+        if line.split() == [b"END", b"OF", b"HEADER"]:
+            return end
+    if data[:HEADER_BYTES].lstrip().startswith(b"MillisecondsPerFrame"):
+        raise InputError("the header is never closed by a line END OF HEADER", source, 1)
+    return 0
+
+
+def _refuse_lost_header(data: bytes, source: str) -> None:
+    """Read as lines, the start times of a label file would pass for ids."""
+    lines = data[:HEADER_BYTES].split(b"\n")
+    rows = [line.split() for line in (lines[:-1] if len(data) > HEADER_BYTES else lines)]
+    rows = [row for row in rows if row]
+    if rows and len(rows[0]) == 1 and rows[0][0].startswith(b'"') and [b"."] in rows:
+        raise InputError("a master label file must start with the line #!MLF!#", source, 1)
+    if rows and all(map(_is_label_row, rows)):
+        raise InputError(
+            "these are `start end label` rows, with no utterance ids and no header; "
+            "put a line END OF HEADER above them",
+            source,
+            1,
+        )
+
+
+def _is_label_row(row: list[bytes]) -> bool:
+    numeric = [field.replace(b".", b"", 1).isdigit() for field in row[:3]]
+    return numeric == [True, True, False] and float(row[0]) <= float(row[1])
+
+
+def _read_mlf(data: bytes, source: str, words: Vocabulary, keys: Vocabulary) -> Transcriptions:
+    from htk_compat.labels import read_labels
+    from htk_compat.mlf import WILDCARD, read_mlf
+    from htk_compat.sources import Source
+
+    mlf = read_mlf(Source(source, data))
+    starts = mlf.passages.starts
+    labels = read_labels(mlf.passages, array("i", range(len(starts))), words)
+    result = Transcriptions(
+        labels.first_alternatives(),
+        keys_of_files(mlf.names, keys),
+        words,
+        keys,
+        source,
+        lambda entry: (source, line_number(data, starts[entry] - 1)),
+    )
+    result.form = MLF
+    if mlf.redirections:
+        raise result.error(
+            min(mlf.redirections), "this entry points to a folder; name that folder instead"
+        )
+    if WILDCARD in mlf.kinds:
+        for entry, key in enumerate(result.all_keys()):
+            if b"*" in key or b"?" in key:
+                raise result.error(
+                    entry, f"'{shown(key)}' is a pattern, not an utterance id; name one file"
+                )
+    return result
+
+
+def _read_files(
+    files: Iterable[tuple[bytes, int, str]],
+    source: str,
+    form: str,
+    words: Vocabulary,
+    keys: Vocabulary,
+) -> Transcriptions:
+    from htk_compat.cslu import Utterances
+
+    utterances = Utterances(words)
+    paths: list[str] = []
+    for data, rows_start, path in files:
+        utterances.add(data, rows_start, path)
+        paths.append(path)
+    if not paths:
+        raise InputError("this folder has no CSLU label files and no .txt files", source)
+    ids = keys_of_files(list(map(os.fsencode, paths)), keys)
+    result = Transcriptions(
+        utterances.transcripts(), ids, words, keys, source, lambda entry: (paths[entry], None)
+    )
+    result.form = form
+    return result
+
+
+def _folder_files(folder: str) -> Iterator[tuple[bytes, int, str]]:
+    """The text, header end and path of each transcription, among whatever else is there."""
+    for path in _paths_under(folder):
+        name = path.lower()
+        if not name.endswith((".txt", *LABEL_EXTENSIONS)) and not (
+            os.path.isfile(path) and b"END OF HEADER" in _read(path, HEADER_BYTES)
+        ):
+            continue
+        data = _text(_read(path), path)
+        rows_start = _header_end(data, path)
+        if not rows_start and not name.endswith(".txt") and data.strip():
+            raise InputError("a label file needs a line END OF HEADER above its rows", path, 1)
+        yield data, rows_start, path
+
+
+def _paths_under(folder: str) -> list[str]:
+    paths = []
+    folders = [folder]
+    seen = set()
+    while folders:
+        current = folders.pop()
+        if (real := os.path.realpath(current)) in seen:
+            continue
+        seen.add(real)
+        with os.scandir(current) as entries:
+            for entry in entries:
+                if not (entry.name.startswith(".") or entry.name.endswith(BACKUP_ENDINGS)):
+                    (folders if entry.is_dir() else paths).append(entry.path)
+    return sorted(paths)
