@@ -117,7 +117,7 @@ class _Script:
                 self._lines_counted += self._text.count("\n", self._counted, self._at)
                 self._counted, self.line = self._at, self._lines_counted
                 words = self._words(closer)
-                result = self._evaluate(words[0], words[1:]) if words else result
+                result = self._evaluate(words[0], words[1:]) if words else ""
 
     def _next(self) -> str:
         """The empty string at the end, which is `in` any string."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from array import array
 
+from htk_compat.missing_ids import MOST_DOUBTED_LINES, refuse_lost_header, word_in_place_of_id
 from scoring_core.errors import InputError, shown
 from scoring_core.files import BYTE_ORDER_MARK, line_number, plain_text
 from scoring_core.keyed import KeyedTranscripts, Pairing, keys_of_files
@@ -20,9 +21,6 @@ MOST_BYTES = 2_000_000_000
 HEADER_BYTES = 4096  # How far into a file a header is looked for.
 LABEL_EXTENSIONS = (".wrd", ".phn", ".lab", ".rec")
 BACKUP_ENDINGS = ("~", ".bak", ".orig")
-# More lines of speech than this do not all start with different words.
-MOST_DOUBTED_LINES = 100
-_MASKED_DIGITS = bytes.maketrans(b"123456789", b"000000000")
 _NEEDS_IDS = "start each line with an id such as utt1"
 
 
@@ -57,7 +55,8 @@ def parse_transcriptions(
         return _read_mlf(data, source, words, keys)
     if rows_start := _header_end(data, source):
         return _read_files([(data, rows_start, source)], source, LABEL_FILE, words, keys)
-    _refuse_lost_header(data, source)
+    first_lines = data[:HEADER_BYTES].split(b"\n")
+    refuse_lost_header(first_lines[:-1] if len(data) > HEADER_BYTES else first_lines, source)
     lines = split_lines(data, words, keys)
     numbers = lines.numbers
     return Transcriptions(
@@ -79,23 +78,29 @@ def pair_transcriptions(
         try:
             side.refuse_duplicates()
         except InputError:
-            if _word_in_place_of_id(side) is not None:
+            if side.form == LINES and word_in_place_of_id(side) is not None:
                 side.refuse_duplicates(f"; the file seems to have no utterance ids: {_NEEDS_IDS}")
             raise
     pairing = Pairing(references, hypotheses)
-    # Names of files and MLF entries are ids for certain, and vouch for the lines that they match.
-    if references.form == hypotheses.form or pairing.unexpected:
-        for side in (references, hypotheses) if pairing.unexpected else (references,):
-            entry = _word_in_place_of_id(side) if len(side) <= MOST_DOUBTED_LINES else None
-            if entry is not None:
-                raise side.error(
-                    entry,
-                    f"the file seems to have no utterance ids ('{shown(side.key(entry))}' looks "
-                    f"like a word); {_NEEDS_IDS}",
-                )
+    if pairing.unexpected:
+        _require_ids(references)
+        _require_ids(hypotheses)
+    elif hypotheses.form == LINES:  # Names of files and entries vouch for the ids that they match.
+        _require_ids(references)
     if pairing.unexpected and not (allow_unexpected and pairing.found):
         raise _mismatch(pairing)
     return pairing
+
+
+def _require_ids(side: Transcriptions) -> None:
+    if side.form == LINES and len(side) <= MOST_DOUBTED_LINES:
+        entry = word_in_place_of_id(side)
+        if entry is not None:
+            raise side.error(
+                entry,
+                f"the file seems to have no utterance ids ('{shown(side.key(entry))}' looks "
+                f"like a word); {_NEEDS_IDS}",
+            )
 
 
 def _mismatch(pairing: Pairing) -> InputError:
@@ -109,26 +114,6 @@ def _mismatch(pairing: Pairing) -> InputError:
         f"{problem}; ids that do not match any in {references.source}: "
         f"{len(pairing.unexpected)} of {len(hypotheses)}",
     )
-
-
-def _word_in_place_of_id(side: Transcriptions) -> int | None:
-    """If most lines seem to start with a word and not an id, the first of them."""
-    if side.form != LINES:
-        return None
-    ids = [side.key(entry) for entry in range(min(len(side), MOST_DOUBTED_LINES))]
-    if len(ids) > 2 and all(key.isdigit() and len(key) < 20 for key in ids):
-        first = int(ids[0])
-        if list(map(int, ids)) == list(range(first, first + len(ids))):
-            return None
-    lettered = all(len(key) == 1 for key in ids) and ids not in ([b"I"], [b"i"])
-    shapes = b" %b " % b" ".join(side.word_vocabulary.words()).translate(_MASKED_DIGITS)
-    doubted = [
-        entry
-        for entry, key in enumerate(key.translate(_MASKED_DIGITS) for key in ids)
-        if b" %b " % key in shapes
-        or not (lettered or b"0" in key or any(mark in key[1:-1] for mark in b"_-./"))
-    ]
-    return doubted[0] if 2 * len(doubted) > len(ids) else None
 
 
 def _read(path: str, size: int = -1) -> bytes:
@@ -152,36 +137,13 @@ def _text(data: bytes, source: str) -> bytes:
 def _header_end(data: bytes, source: str) -> int:
     """Where the rows of a CSLU label file start, or 0 for any other file."""
     end = 0
-    for line in (
-        data[:HEADER_BYTES].split(b"\n") if data.find(b"HEADER", 0, HEADER_BYTES) > 0 else ()
-    ):
-        end += len(line) + 1
-        if line.split() == [b"END", b"OF", b"HEADER"]:
+    while (at := data.find(b"HEADER", end, HEADER_BYTES)) >= 0:
+        end = data.find(b"\n", at) + 1 or len(data)
+        if data[data.rfind(b"\n", 0, at) + 1 : end].split() == [b"END", b"OF", b"HEADER"]:
             return end
     if data[:HEADER_BYTES].lstrip().startswith(b"MillisecondsPerFrame"):
-        raise InputError("the header is never closed by a line END OF HEADER", source, 1)
+        raise InputError(f"no line END OF HEADER in the first {HEADER_BYTES:,} bytes", source, 1)
     return 0
-
-
-def _refuse_lost_header(data: bytes, source: str) -> None:
-    """Read as lines, the start times of a label file would pass for ids."""
-    lines = data[:HEADER_BYTES].split(b"\n")
-    rows = [line.split() for line in (lines[:-1] if len(data) > HEADER_BYTES else lines)]
-    rows = [row for row in rows if row]
-    if rows and len(rows[0]) == 1 and rows[0][0].startswith(b'"') and [b"."] in rows:
-        raise InputError("a master label file must start with the line #!MLF!#", source, 1)
-    if rows and all(map(_is_label_row, rows)):
-        raise InputError(
-            "these are `start end label` rows, with no utterance ids and no header; "
-            "put a line END OF HEADER above them",
-            source,
-            1,
-        )
-
-
-def _is_label_row(row: list[bytes]) -> bool:
-    numeric = [field.replace(b".", b"", 1).isdigit() for field in row[:3]]
-    return numeric == [True, True, False] and float(row[0]) <= float(row[1])
 
 
 def _read_mlf(data: bytes, source: str, words: Vocabulary, keys: Vocabulary) -> Transcriptions:
@@ -254,7 +216,7 @@ def _folder_files(folder: str) -> Iterator[tuple[bytes, int, str]]:
 
 
 def _paths_under(folder: str) -> list[str]:
-    paths = []
+    paths: list[str] = []
     folders = [folder]
     seen = set()
     while folders:
