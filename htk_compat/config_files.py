@@ -40,7 +40,7 @@ class _Parser:
             (5010, f"InitSource: Cannot open source file {name}"),
             (5010, f"ReadConfigFile: Can't open file {name}"),
         )
-        self.data = self.source.data
+        self.data = self.source.data[:]
         self.folder = os.path.dirname(path)
         self.config = config
         self.depth = depth

@@ -21,10 +21,9 @@ class HtkError(SamescoreError):
         return HtkError(self.explanation, *self.reports, *reports)
 
 
-def located(source: str, data: bytes, position: int) -> str:
-    """`file:line`, where a line may also end in a lone carriage return."""
-    breaks = data.count(b"\n", 0, position) + data.count(b"\r", 0, position)
-    return place(source, 1 + breaks - data.count(b"\r\n", 0, position))
+def located(source: str, before: bytes) -> str:
+    """`file:line`, given the text up to there. A line may end in a lone carriage return."""
+    return place(source, 1 + before.count(b"\n") + before.count(b"\r") - before.count(b"\r\n"))
 
 
 def warning(code: int, text: bytes) -> bytes:

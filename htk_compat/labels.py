@@ -10,7 +10,6 @@ from htk_compat.errors import HtkError
 from htk_compat.label_sets import LabelSets
 from htk_compat.sources import DOT_CLOSES, IN_MLF, LOOSE_DOT, Passages, Source
 from scoring_core.c_numbers import leading_float
-from scoring_core.errors import shown
 from scoring_core.vocabulary import Vocabulary
 
 if cython.compiled:
@@ -22,17 +21,30 @@ if cython.compiled:
         Int32s,
         Int64s,
         MutableBytes,
+        Void,
     )
 else:
-    from scoring_core.views import Byte, Bytes, Float64s, Index, Int32s, Int64s, MutableBytes
+    from scoring_core.views import Byte, Bytes, Float64s, Index, Int32s, Int64s, MutableBytes, Void
 
 NOT_A_NUMBER = float("nan")
 
+# Places in label_oddities.ODDITIES. Code without the GIL cannot name a function.
+_LOOSE_DOT = cython.declare(Index, 0)
+_LOOSE_SLASHES = cython.declare(Index, 1)
+_OPEN_QUOTE = cython.declare(Index, 2)
+_INCOMPLETE_ESCAPE = cython.declare(Index, 3)
+_MISSING_LABEL = cython.declare(Index, 4)
+_EMPTY_FIRST_ALTERNATIVE = cython.declare(Index, 5)
+_SWALLOWED_ENTRY = cython.declare(Index, 6)
+
 
 def _byte_classes() -> bytes:
-    """0 line end, 1 blank, 2 needs decoding, 4 in a word, 5 also in a number."""
-    classes = bytearray([4]) * 256
-    for members, value in ((b"\r\n", 0), (b" \t\v\f", 1), (b"\\\0", 2), (b"0123456789.+-eE", 5)):
+    """0 ends a line, 1 is blank and 2 needs decoding. A byte of a word has 4, plus: 1 if it may
+    be in a number, 2 if it is a quote, and 8 if it cannot start a number, a quote or a mark.
+    """
+    classes = bytearray([12]) * 256
+    others = ((b"\r\n", 0), (b" \t\v\f", 1), (b"\\\0", 2), (b"/", 4), (b"\"'", 6))
+    for members, value in (*others, (b"0123456789.+-", 5), (b"eE", 13)):
         for byte in members:
             classes[byte] = value
     return bytes(classes)
@@ -53,17 +65,42 @@ def _is_digit(byte: Byte) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _has_number_ends(first: Byte, last: Byte) -> cython.bint:
-    return _is_digit(last) and (_is_digit(first) or first == 43 or first == 45)
+def _after_digits(data: Bytes, at: Index) -> Index:
+    while _is_digit(data[at]):
+        at += 1
+    return at
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_blank(data: Bytes, at: Index, end: Index) -> cython.bint:
+    while at < end and data[at] <= 32:
+        at += 1
+    return at == end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _spells_number(text: Bytes, classes: Bytes, start: Index, end: Index) -> cython.bint:
+    """HTK's loose test, which passes `1-2` and fails `.5`."""
+    if (
+        start == end
+        or not _is_digit(text[end - 1])
+        or classes[text[start]] != 5
+        or text[start] == 46
+    ):
+        return False
+    while start < end and classes[text[start]] & 5 == 5:
+        start += 1
+    return start == end
 
 
 def is_number(token: bytes) -> bool:
-    """HTK's loose test, which passes `1-2` and fails `.5`."""
-    return (
-        bool(token)
-        and _has_number_ends(token[0], token[len(token) - 1])
-        and not token.translate(_BYTE_CLASSES).strip(b"\5")
-    )
+    return token.isdigit() or _spells_number(token, _BYTE_CLASSES, 0, len(token))
 
 
 @cython.cfunc
@@ -164,11 +201,20 @@ class _Parser:
     version_one: cython.bint
     dot_closes: Byte
     in_mlf: Byte
+    no_score: cython.double
+
+    # The current passage, and its current list.
     source: Source
     passage_start: Index
+    flags: Byte
+    alternatives: Index
+    lines: Index
+    deepest: Index
+    muted: cython.bint  # Under V1COMPAT a mark in a label's place hides the lines after it.
 
     # The current block.
     capacity: Index
+    text_bytes: bytearray
     text: MutableBytes
     text_size: Index
     spans: Int64s
@@ -200,8 +246,9 @@ class _Parser:
         self.version_one = version_one
         self.dot_closes = DOT_CLOSES
         self.in_mlf = IN_MLF
+        self.no_score = NOT_A_NUMBER
         self.capacity = min(16 * len(chosen) + 1024, 1 << 13)
-        self.text = bytearray(8 * self.capacity)
+        self.text = self.text_bytes = bytearray(8 * self.capacity)
         self.spans = array("q", [0]) * (2 * self.capacity)
         self.times = array("d", [0]) * (3 * self.capacity if timed else 0)
         self.lists = array("q", [0]) * (3 * 1024)
@@ -227,9 +274,9 @@ class _Parser:
                 size += ends[passage] - starts[passage]
                 if 2 * (ends[passage] - starts[passage]) > len(self.text):
                     self.flush()
-                    self.text = bytearray(2 * (ends[passage] - starts[passage]))
+                    self.text = self.text_bytes = bytearray(2 * (ends[passage] - starts[passage]))
                 if flags[passage] & loose_dot:
-                    self._note_loose_mark(".", ends[passage])
+                    self._oddity(_LOOSE_DOT, ends[passage], ends[passage])
                 last += 1
             if size > 1 << 16 and not self.timed:
                 with cython.nogil:
@@ -240,6 +287,7 @@ class _Parser:
 
     @cython.cfunc
     @cython.nogil
+    @cython.exceptval(-1)
     def _parse_run(
         self,
         data: Bytes,
@@ -249,17 +297,35 @@ class _Parser:
         flags: Bytes,
         first: Index,
         last: Index,
-    ) -> cython.int:
+    ) -> Index:
+        shortcut: cython.bint = self.level == 0 and not (self.timed or self.version_one)
         index: Index
         for index in range(first, last):
             passage: Index = self.chosen[index]
-            room: Index = len(self.text) - self.text_size
-            if room < ends[passage] - starts[passage] or self.passage_count == len(self.list_ends):
+            at: Index = starts[passage]
+            end: Index = ends[passage]
+            if len(self.text) - self.text_size < end - at or self.passage_count == len(
+                self.list_ends
+            ):
                 self._flush()
-            self.passage_start = starts[passage]
-            self._parse_passage(
-                data, classes, self.text, self.spans, starts[passage], ends[passage], flags[passage]
-            )
+            self.passage_start = at
+            self.flags = flags[passage]
+            self.lines = self.deepest = self.alternatives = 0
+            self.muted = False
+            whole_lines_end: Index = end
+            while whole_lines_end > at and classes[data[whole_lines_end - 1]]:
+                whole_lines_end -= 1
+            while at < end:
+                if shortcut:
+                    at = self._plain_lines(
+                        data, classes, self.text, self.spans, at, whole_lines_end
+                    )
+                if self.labels == self.capacity:
+                    self._flush()
+                elif at < end:
+                    at = self._any_line(data, classes, self.text, self.spans, at, end)
+            if self.lines or self.alternatives:
+                self._close_list()
             self.list_ends[self.passage_count] = self.earlier_lists + self.list_count
             self.passage_count += 1
         return 0
@@ -267,182 +333,188 @@ class _Parser:
     @cython.cfunc
     @cython.inline
     @cython.nogil
-    def _parse_passage(
-        self,
-        data: Bytes,
-        classes: Bytes,
-        text: MutableBytes,
-        spans: Int64s,
-        at: Index,
-        end: Index,
-        flags: Byte,
-    ) -> cython.int:
-        wanted: Index = self.level
-        lines: Index = 0
-        deepest: Index = 0
-        alternatives: Index = 0
-        muted: cython.bint = False
-        had_times: cython.bint = False
-        while at < end:
-            if self.labels == self.capacity:
-                self._flush()
-            # Each field is copied to the end of `text`, and stays there only if it is kept.
-            line_start: Index = at
-            free: Index = self.text_size
-            size: Index = free
-            field_start: Index = at
-            fields: Index = 0
-            times: Index = 0
-            level: Index = -1
-            score_may_follow: cython.bint = False
-            quoted: cython.bint = False
-            spans[2 * self.labels] = spans[2 * self.labels + 1] = free
-            if self.timed:
-                self._clear_times()
-            while at < end:
-                kind: Byte = classes[data[at]]
-                if kind <= 1:
-                    if kind == 0:
+    @cython.exceptval(check=False)
+    def _plain_lines(
+        self, data: Bytes, classes: Bytes, text: MutableBytes, spans: Int64s, at: Index, end: Index
+    ) -> Index:
+        """A shortcut for level 0: take lines until one needs `_any_line`, and return its start."""
+        labels: Index = self.labels
+        size: Index = self.text_size
+        capacity: Index = self.capacity
+        while at < end and labels < capacity:
+            scan: Index = at
+            if _is_digit(data[scan]):
+                scan = _after_digits(data, scan)
+                if data[scan] != 32:
+                    break
+                scan += 1
+                if _is_digit(data[scan]):
+                    scan = _after_digits(data, scan)
+                    if data[scan] != 32:
                         break
-                    at += 1
-                    continue
-                field_start = at
-                fields += 1
-                size = free
-                numeric: Byte = 1
-                quoted = False
-                if data[at] == 34 or data[at] == 39:
-                    closing: Index = _string_end(data, at + 1, end, data[at])
-                    quoted = closing < end and data[closing] == data[at]
-                    if quoted:
-                        size = _unescape(data, at + 1, closing, text, free)
-                        at = closing + 1
-                        numeric = 0
-                    else:
-                        self._note_open_quote(at)
-                if not quoted:
-                    while kind >= 4:
-                        numeric &= kind
-                        text[size] = data[at]
-                        size += 1
-                        at += 1
-                        kind = classes[data[at]] if at < end else 0
-                    if kind == 2:
-                        at = _string_end(data, at, end, -1)
-                        size = _unescape(data, field_start, at, text, free)
-                        numeric = size > free
-                        decoded: Index
-                        for decoded in range(free, size):
-                            numeric &= classes[text[decoded]] == 5
-                if size < 0:
-                    self._refuse_escape(field_start, at)
-                if numeric and _has_number_ends(text[free], text[size - 1]):
-                    if level < 0 and times < 2:
-                        if self.timed:
-                            self._record_number(times, free, size)
-                        times += 1
-                        continue
-                    if score_may_follow:
-                        if self.timed and level == wanted:
-                            self._record_number(2, free, size)
-                        score_may_follow = False
-                        continue
-                level += 1
-                score_may_follow = True
-                if level == wanted:
-                    spans[2 * self.labels + 1] = free = size
-                    if self.timed:
-                        self.times[3 * self.labels + 2] = 0
-            line_end: Index = at
-            at += 1
-            if fields == 0:
-                continue
+                    scan += 1
+            kind: Byte = classes[data[scan]]
+            if not kind & 8:
+                break
+            word_end: Index = size
+            while kind >= 4:
+                text[word_end] = data[scan]
+                word_end += 1
+                scan += 1
+                kind = classes[data[scan]]
+            while kind and not kind & 2:
+                scan += 1
+                kind = classes[data[scan]]
+            if kind:
+                break
+            spans[2 * labels] = size
+            spans[2 * labels + 1] = size = word_end
+            labels += 1
+            at = scan + 1
+            if data[scan] == 13 and at < end and data[at] == 10:
+                at += 1
+        self.lines += labels - self.labels
+        self.labels = labels
+        self.text_size = size
+        return at
 
-            # The last field, whether it was kept or not.
-            start: Index = spans[2 * self.labels] if level == wanted else free
-            dot: cython.bint = size - start == 1 and text[start] == 46
-            slashes: cython.bint = (
-                size - start == 3 and text[start] == text[start + 1] == text[start + 2] == 47
-            )
-            if level < 0:
-                # A time at the very end of a file is a line cut short, not a label.
-                if times == 2 or (had_times and line_end == len(data)):
-                    self._refuse_times(line_start, line_end)
-                level = 0
-                if wanted == 0:
-                    spans[2 * self.labels + 1] = free = size
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _any_line(
+        self, data: Bytes, classes: Bytes, text: MutableBytes, spans: Int64s, at: Index, end: Index
+    ) -> Index:
+        """Parse one line, and return where to go on."""
+        wanted: Index = self.level
+        line_start: Index = at
+        # Each field is copied to the free end of `text`, and stays there only if it is kept.
+        free: Index = self.text_size
+        start: Index = free
+        size: Index = free
+        field_start: Index = at
+        fields: Index = 0
+        times: Index = 0
+        level: Index = -1
+        score_may_follow: cython.bint = False
+        quoted: cython.bint = False
+        spans[2 * self.labels] = spans[2 * self.labels + 1] = free
+        self._set_times(-1, -1, self.no_score)
+        while at < end and classes[data[at]]:
+            kind: Byte = classes[data[at]]
+            if kind == 1:
+                at += 1
+                continue
+            field_start = at
+            fields += 1
+            start = size = free
+            quoted = False
+            if data[at] == 34 or data[at] == 39:
+                closing: Index = _string_end(data, at + 1, end, data[at])
+                quoted = closing < end and data[closing] == data[at]
+                if quoted:
+                    size = _unescape(data, at + 1, closing, text, free)
+                    at = closing + 1
+                else:
+                    self._oddity(_OPEN_QUOTE, at, closing)
+            if not quoted:
+                while kind >= 4:
+                    text[size] = data[at]
+                    size += 1
+                    at += 1
+                    kind = classes[data[at]] if at < end else 0
+                if kind == 2:
+                    at = _string_end(data, at, end, -1)
+                    size = _unescape(data, field_start, at, text, free)
+            if size < 0:
+                self._oddity(_INCOMPLETE_ESCAPE, field_start, at)
+            if not quoted and _spells_number(text, classes, start, size):
+                if level < 0 and times < 2:
+                    if self.timed:
+                        self._record_number(times, start, size)
+                    times += 1
+                    continue
+                if score_may_follow:
+                    if self.timed and level == wanted:
+                        self._record_number(2, start, size)
+                    score_may_follow = False
+                    continue
+            level += 1
+            score_may_follow = True
+            if level == wanted:
+                spans[2 * self.labels + 1] = free = size
                 if self.timed:
-                    self._clear_times()
-                    self._set_score_of_bare_number()
-            elif fields == 1:
-                if dot and flags & self.dot_closes and data[field_start] == 46:
-                    if self._is_exact_mark(data, line_start, field_start, 1, line_end):
-                        break
-                    if not flags & self.in_mlf and self._is_last(line_end, end):
-                        self._note_loose_mark(".", field_start)
-                        break
-                elif slashes:
-                    length: Index = 5 if quoted else 3
-                    exact: cython.bint = self._is_exact_mark(
-                        data, line_start, field_start, length, line_end
-                    )
-                    if exact or not quoted:
-                        if not exact:
-                            self._note_loose_mark("///", field_start)
-                        if lines == 0 and alternatives == 0:
-                            self._refuse_empty_start(line_start)
-                        self._close_list(lines, deepest)
-                        alternatives += 1
-                        lines = deepest = 0
-                        muted = False
-                        continue
-                elif quoted and flags & self.in_mlf and data[field_start] == 34:
-                    self._check_not_a_pattern(data, field_start, line_end)
-            had_times = times > 0
-            if not muted:
-                lines += 1
-                deepest = max(deepest, level)
-                if level >= wanted or self.timed:
-                    self.labels += 1
-                    self.text_size = free
-            muted |= self.version_one and (dot or slashes)
-        if lines or alternatives:
-            self._close_list(lines, deepest)
-        return 0
+                    self.times[3 * self.labels + 2] = 0
+        if fields == 0:
+            return at + 1
+
+        dot: cython.bint = size - start == 1 and text[start] == 46
+        slashes: cython.bint = (
+            size - start == 3 and text[start] == text[start + 1] == text[start + 2] == 47
+        )
+        # Whether HTK too would see a mark here.
+        exact: cython.bint = (
+            field_start == line_start
+            and at < len(data)
+            and (at - field_start == size - start + 2 * quoted or self.version_one)
+        )
+        if level < 0:
+            if times == 2 or at == len(data):
+                self._oddity(_MISSING_LABEL, line_start, at)
+            level = 0
+            if wanted == 0:
+                spans[2 * self.labels + 1] = free = size
+            self._set_times(-1, -1, self.no_score if wanted else 0)
+        elif fields == 1 and dot and self.flags & self.dot_closes and data[field_start] == 46:
+            if exact:
+                return end
+            if not self.flags & self.in_mlf and _is_blank(data, at, end):
+                self._oddity(_LOOSE_DOT, line_start, at)
+                return end
+        elif fields == 1 and slashes and (exact or not quoted):
+            if not exact:
+                self._oddity(_LOOSE_SLASHES, line_start, at)
+            if not (self.lines or self.alternatives):
+                self._oddity(_EMPTY_FIRST_ALTERNATIVE, line_start, at)
+            self._close_list()
+            return at + 1
+        elif fields == 1 and quoted and self.flags & self.in_mlf:
+            for size in range(field_start, at):
+                if data[size] == 46:
+                    self._oddity(_SWALLOWED_ENTRY, field_start, at)
+                    break
+        if not self.muted:
+            self.lines += 1
+            self.deepest = max(self.deepest, level)
+            if level >= wanted or self.timed:
+                self.labels += 1
+                self.text_size = free
+        self.muted |= self.version_one and (dot or slashes)
+        return at + 1
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _is_exact_mark(
-        self, data: Bytes, line_start: Index, start: Index, length: Index, line_end: Index
-    ) -> cython.bint:
-        """Whether HTK too would see this `.` or `///` as a mark."""
-        return (
-            start == line_start
-            and line_end < len(data)
-            and (start + length == line_end or self.version_one)
-        )
+    def _set_times(self, start: cython.double, end: cython.double, score: cython.double) -> Void:
+        if self.timed:
+            self.times[3 * self.labels] = start
+            self.times[3 * self.labels + 1] = end
+            self.times[3 * self.labels + 2] = score
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
-    def _close_list(self, lines: Index, deepest: Index) -> cython.int:
+    @cython.exceptval(-1)
+    def _close_list(self) -> Index:
         if 3 * self.list_count == len(self.lists):
             self._flush()
         self.lists[3 * self.list_count] = self.earlier_labels + self.labels
-        self.lists[3 * self.list_count + 1] = lines
-        self.lists[3 * self.list_count + 2] = deepest
+        self.lists[3 * self.list_count + 1] = self.lines
+        self.lists[3 * self.list_count + 2] = self.deepest
         self.list_count += 1
-        return 0
-
-    @cython.cfunc
-    @cython.nogil
-    def _check_not_a_pattern(self, data: Bytes, start: Index, end: Index) -> cython.int:
-        at: Index
-        for at in range(start, end):
-            if data[at] == 46:
-                return self._refuse_if_pattern(start, end)
+        self.alternatives += 1
+        self.lines = self.deepest = 0
+        self.muted = False
         return 0
 
     def flush(self) -> None:
@@ -461,91 +533,23 @@ class _Parser:
 
     @cython.cfunc
     @cython.with_gil
-    def _flush(self) -> cython.int:
+    @cython.exceptval(-1)
+    def _flush(self) -> Index:
         self.flush()
         return 0
 
     @cython.cfunc
     @cython.with_gil
-    def _clear_times(self) -> cython.int:
-        self.times[3 * self.labels] = self.times[3 * self.labels + 1] = -1
-        self.times[3 * self.labels + 2] = NOT_A_NUMBER
+    @cython.exceptval(-1)
+    def _record_number(self, column: Index, start: Index, end: Index) -> Index:
+        self.times[3 * self.labels + column] = leading_float(bytes(self.text_bytes[start:end]))
         return 0
 
     @cython.cfunc
     @cython.with_gil
-    def _set_score_of_bare_number(self) -> cython.int:
-        self.times[3 * self.labels + 2] = NOT_A_NUMBER if self.level else 0
-        return 0
+    @cython.exceptval(-1)
+    def _oddity(self, kind: Index, start: Index, end: Index) -> Index:
+        from htk_compat.label_oddities import ODDITIES
 
-    @cython.cfunc
-    @cython.with_gil
-    def _record_number(self, column: Index, start: Index, end: Index) -> cython.int:
-        at: Index
-        number = bytearray(end - start)
-        for at in range(start, end):
-            number[at - start] = self.text[at]
-        self.times[3 * self.labels + column] = leading_float(bytes(number))
-        return 0
-
-    @cython.cfunc
-    @cython.with_gil
-    def _is_last(self, at: Index, end: Index) -> cython.bint:
-        while at < end and self.source.data[at] <= 32:
-            at += 1
-        return at == end
-
-    @cython.cfunc
-    @cython.with_gil
-    def _note_loose_mark(self, mark: str, at: Index) -> cython.int:
-        self.result.note(
-            self.source, at, f"HTK counts a `{mark}` with spaces round it or no newline as a word"
-        )
-        return 0
-
-    @cython.cfunc
-    @cython.with_gil
-    def _note_open_quote(self, at: Index) -> cython.int:
-        self.result.note(self.source, at, "HTK reads an unclosed quote on into the next lines")
-        return 0
-
-    @cython.cfunc
-    @cython.with_gil
-    def _refuse_escape(self, start: Index, end: Index) -> cython.int:
-        raise HtkError(
-            f"{self.source.place(start)}: {shown(self.source.data[start:end])} has an incomplete "
-            "escape; write three octal digits after a backslash, or two backslashes for one",
-            (6550, "LoadHTKList: Label Name Expected"),
-        )
-
-    @cython.cfunc
-    @cython.with_gil
-    def _refuse_times(self, start: Index, end: Index) -> cython.int:
-        raise HtkError(
-            f"{self.source.place(start)}: `{shown(self.source.data[start:end])}` has no label "
-            "after its times; a line is `[start [end]] label [score]`",
-            (6550, "LoadHTKList: Label Name Expected"),
-        )
-
-    @cython.cfunc
-    @cython.with_gil
-    def _refuse_empty_start(self, at: Index) -> cython.int:
-        raise HtkError(
-            f"{self.source.place(at)}: the first alternative has no labels; remove this ///",
-            (6550, "LoadHTKLabels: Junk at end of HTK transcription"),
-        )
-
-    @cython.cfunc
-    @cython.with_gil
-    def _refuse_if_pattern(self, start: Index, end: Index) -> cython.int:
-        data: bytes = self.source.data
-        pattern_line = data[data.rfind(b"\n", 0, self.passage_start - 1) + 1 : self.passage_start]
-        _, dot, extension = pattern_line.split(b'"')[1].rpartition(b".")
-        name = data[start:end].strip()
-        if dot and extension and name.endswith(b"." + extension + b'"'):
-            raise HtkError(
-                f"{self.source.place(start)}: {shown(name)} starts an entry, but the one before "
-                "it is not closed; add a line that holds only a full stop",
-                (6550, "LoadHTKLabels: Junk at end of HTK transcription"),
-            )
+        ODDITIES[kind](self.result, self.source, self.passage_start, start, end)
         return 0

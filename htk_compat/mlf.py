@@ -14,6 +14,10 @@ if cython.compiled:
 else:
     from scoring_core.views import Byte, Bytes, Index, Int64s, MutableBytes
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from scoring_core.files import Text
+
 HEADER = b"#!MLF!#"
 # Kinds of pattern.
 LITERAL, ANY_FOLDER, WILDCARD = range(3)
@@ -22,21 +26,24 @@ LITERAL, ANY_FOLDER, WILDCARD = range(3)
 class Mlf:
     """Entry n has a name, a kind and a passage. The name of a pattern `*/name` is `name`."""
 
-    def __init__(self) -> None:
-        self.names: list[bytes] = []
+    def __init__(self, text: Text) -> None:
+        self.text = text
+        self.name_spans = array("q")  # A start and an end in `text` for each name.
         self.kinds = bytearray()
         self.passages = Passages()
         # By entry: the folder, and whether the arrow was `=>`.
         self.redirections: dict[int, tuple[bytes, bool]] = {}
 
+    @property
+    def names(self) -> list[bytes]:
+        text = self.text
+        spans: Int64s = self.name_spans
+        return [text[spans[at] : spans[at + 1]] for at in range(0, len(spans), 2)]
 
-def is_mlf(data: bytes) -> bool:
-    at: Index = data.find(HEADER, 0, 4096)
-    return (
-        at >= 0
-        and not data[:at].strip()
-        and not data[at + len(HEADER) : at + 4096].split(b"\r")[0].split(b"\n")[0].strip()
-    )
+
+def is_mlf(data: Text) -> bool:
+    start = data[:4096].lstrip()
+    return start.startswith(HEADER) and start.splitlines()[0].rstrip() == HEADER
 
 
 @cython.cfunc
@@ -61,12 +68,12 @@ def _next_leading_dot(data: Bytes, at: Index) -> Index:
         if found:
             break
         at += 32
-    while at < len(data) and not (data[at] == 46) & (data[at - 1] <= 32):
+    while at < len(data) and not (data[at] == 46 and data[at - 1] <= 32):
         at += 1
     return at
 
 
-def _closes_loosely(data: bytes, line_start: int, line_end: int, always: bool) -> bool:
+def _closes_loosely(data: Text, line_start: int, line_end: int, always: bool) -> bool:
     """Whether a line is a `.` that HTK misses, with nothing after it that could be a label."""
     if data[line_start:line_end].strip() != b".":
         return False
@@ -109,15 +116,16 @@ def read_mlf(source: Source, spaced_dots_close: bool = False) -> Mlf:
             (6551, "LoadMasterFile: MLF file header is missing"),
         )
     if b"\n" not in source.data[:4096]:
-        source.data = source.data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    text: bytes = source.data
+        source.data = source.data[:].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    text = source.data
     data: Bytes = text
     size: Index = len(text)
-    mlf = Mlf()
-    names: list[bytes] = mlf.names
+    mlf = Mlf(text)
     block_size: Index = 1024
     start_block, end_block = array("q", [0]) * block_size, array("q", [0]) * block_size
     kind_block, flag_block = bytearray(block_size), bytearray(block_size)
+    name_block = array("q", [0]) * (2 * block_size)
+    names: Int64s = name_block
     starts: Int64s = start_block
     ends: Int64s = end_block
     kinds: MutableBytes = kind_block
@@ -131,13 +139,14 @@ def read_mlf(source: Source, spaced_dots_close: bool = False) -> Mlf:
     at: Index = 0
     while True:
         if count == block_size or at >= size:
+            mlf.name_spans += name_block[: 2 * count]
             mlf.kinds += kind_block[:count]
             mlf.passages.starts += start_block[:count]
             mlf.passages.ends += end_block[:count]
             mlf.passages.flags += flag_block[:count]
             count = 0
             if at >= size:
-                mlf.passages.sources = [source] * len(names)
+                mlf.passages.sources = [source] * len(mlf.kinds)
                 return mlf
 
         while at < size and data[at] != 34 and data[at] != 10:
@@ -159,7 +168,8 @@ def read_mlf(source: Source, spaced_dots_close: bool = False) -> Mlf:
         if wildcards == 1 and data[name_start] == 42 and data[name_start + 1] == 47:
             kinds[count] = any_folder
             name_start += 2
-        names.append(text[name_start:name_end])
+        names[2 * count] = name_start
+        names[2 * count + 1] = name_end
         starts[count] = ends[count] = min(at, size)
         flags[count] = entry_flags | after_loose_dot
         after_loose_dot = 0
@@ -167,7 +177,7 @@ def read_mlf(source: Source, spaced_dots_close: bool = False) -> Mlf:
         if line_end - name_end > 2:
             redirection = _redirection(source, name_end + 1, line_end)
             if redirection:
-                mlf.redirections[len(names) - 1] = redirection
+                mlf.redirections[len(mlf.kinds) + count - 1] = redirection
                 continue
 
         ends[count - 1] = size

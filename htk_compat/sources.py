@@ -7,7 +7,11 @@ from array import array
 
 from htk_compat.errors import HtkError, located
 from scoring_core.errors import InputError
-from scoring_core.files import read_text
+from scoring_core.files import map_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from scoring_core.files import Text
 
 # Flags of a passage.
 DOT_CLOSES = 1  # A line `.` ends the labels.
@@ -18,18 +22,18 @@ LOOSE_DOT = 4  # It ends at, or follows, a `.` that HTK would take for a word.
 class Source:
     __slots__ = ("data", "name")
 
-    def __init__(self, name: str, data: bytes) -> None:
+    def __init__(self, name: str, data: Text) -> None:
         self.name = name
         self.data = data
 
     def place(self, position: int) -> str:
-        return located(self.name, self.data, position)
+        return located(self.name, self.data[:position])
 
 
 def read_source(path: bytes, *refusal: tuple[int, str]) -> Source:
     """Raises OSError, or HtkError with `refusal` for text in an encoding that cannot be scored."""
     try:
-        return Source(os.fsdecode(path), read_text(path))
+        return Source(os.fsdecode(path), map_text(path))
     except IsADirectoryError:
         return Source(os.fsdecode(path), b"")  # As in HTK.
     except InputError as error:
@@ -77,4 +81,5 @@ class Passages:
 
     def place(self, index: int) -> str:
         """The line of an MLF entry's pattern, or a label file's first."""
-        return self.sources[index].place(max(0, self.starts[index] - 1))
+        source, start = self.sources[index], self.starts[index]
+        return source.place(source.data.rfind(b"\n", 0, max(0, start - 1)) + 1)

@@ -9,9 +9,9 @@ import cython
 from scoring_core.vocabulary import Vocabulary
 
 if cython.compiled:
-    from cython.cimports.scoring_core.views import Byte, Bytes, Index, Int32s, Int64s
+    from cython.cimports.scoring_core.views import Byte, Bytes, Index, Int32s, Int64s, MutableBytes
 else:
-    from scoring_core.views import Byte, Bytes, Index, Int32s, Int64s
+    from scoring_core.views import Byte, Bytes, Index, Int32s, Int64s, MutableBytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -99,9 +99,43 @@ class Lines:
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
-def _is_blank(byte: Byte) -> Index:
+def _is_blank(byte: Byte) -> Byte:
     return (byte == 32) | ((byte >= 9) & (byte <= 13))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _find_edges(
+    data: Bytes,
+    start: Index,
+    end: Index,
+    word_end: Index,
+    changes: MutableBytes,
+    edges: Int64s,
+    breaks: Int64s,
+) -> Index:
+    """Record where words start and end, and how many such edges precede each line feed and the
+    end. Returns the number of line feeds. Counting without a branch beats finding each word.
+    """
+    at: Index
+    if start < end:
+        changes[0] = not _is_blank(data[start])
+    for at in range(start + 1, end):
+        changes[at - start] = _is_blank(data[at]) ^ _is_blank(data[at - 1])
+    edge_count: Index = 0
+    break_count: Index = 0
+    for at in range(start, end):
+        edges[edge_count] = at
+        edge_count += changes[at - start]
+        if data[at] == 10:
+            breaks[break_count] = edge_count
+            break_count += 1
+    edges[edge_count] = word_end
+    breaks[break_count] = edge_count + (edge_count & 1)
+    return break_count
 
 
 def split_lines(data: Bytes, words: Vocabulary, keys: Vocabulary | None = None) -> Lines:
@@ -121,6 +155,7 @@ def split_lines(data: Bytes, words: Vocabulary, keys: Vocabulary | None = None) 
     starts: Int64s = start_array
     numbers: Int64s = number_array
     breaks: Int64s = array("q", [0]) * (block + 1)  # How many edges precede each line feed.
+    changes: MutableBytes = bytearray(block + 1)
     tokens, key_ids, offsets, line_numbers = array("i"), array("i"), array("q"), array("q")
 
     keyed: cython.bint = keys is not None
@@ -130,26 +165,13 @@ def split_lines(data: Bytes, words: Vocabulary, keys: Vocabulary | None = None) 
     at: Index
     index: Index
     while True:
-        # Counting edges without a branch beats finding words one by one.
         end: Index = min(size, position + block)
-        edge_count: Index = 0
-        break_count: Index = 0
-        was_blank: Index = 1
-        for at in range(position, end):
-            byte: Byte = data[at]
-            blank: Index = _is_blank(byte)
-            edges[edge_count] = at
-            edge_count += blank ^ was_blank
-            was_blank = blank
-            if byte == 10:
-                breaks[break_count] = edge_count
-                break_count += 1
-        if not was_blank:
-            while end < size and not _is_blank(data[end]):
-                end += 1
-            edges[edge_count] = end
-            edge_count += 1
-        breaks[break_count] = edge_count
+        word_end: Index = end
+        while 0 < word_end < size and not (
+            _is_blank(data[word_end - 1]) or _is_blank(data[word_end])
+        ):
+            word_end += 1
+        break_count: Index = _find_edges(data, position, end, word_end, changes, edges, breaks)
 
         tokens_before: Index = len(tokens)
         opened: Index = 0
@@ -180,7 +202,7 @@ def split_lines(data: Bytes, words: Vocabulary, keys: Vocabulary | None = None) 
         line_numbers += number_array[:opened]
         if keys is not None:
             key_ids += keys.intern_spans(data, key_edge_array, opened)
-        position = end
+        position = word_end
         if position == size:
             offsets.append(len(tokens))
             return Lines(end_to_end(tokens, offsets), key_ids, line_numbers)

@@ -103,11 +103,11 @@ class Vocabulary:
         return self._size
 
     def intern(self, word: bytes) -> int:
-        return self.intern_spans(word, array("q", (0, len(word))), 1)[0]
+        return self._id(word, 0, len(word), True) - 1
 
     def find(self, word: bytes) -> int:
         """The word's id, or -1."""
-        return self.find_spans(word, array("q", (0, len(word))), 1)[0]
+        return self._id(word, 0, len(word), False) - 1
 
     def intern_spans(self, data: Bytes, spans: Int64s, count: Index) -> array[int]:
         """The ids of `count` words of `data`. `spans` holds a start and an end for each."""
@@ -137,21 +137,26 @@ class Vocabulary:
         ids: Int32s = result
         index: Index
         for index in range(count):
-            start: Index = spans[2 * index]
-            end: Index = spans[2 * index + 1]
-            fingerprint: UInt64 = _fingerprint(data, start, end)
-            slot: Index = 2 * (_scrambled(fingerprint) >> self._shift)
-            found: Index = self._slots[slot + 1]
-            while found and not (
-                self._slots[slot] == fingerprint
-                and (end - start < 8 or self._spells(found - 1, data, start, end))
-            ):
-                slot = (slot + 2) & (len(self._slots) - 1)
-                found = self._slots[slot + 1]
-            if add and not found:
-                found = self._add(data, start, end, slot, fingerprint)
-            ids[index] = found - 1
+            ids[index] = self._id(data, spans[2 * index], spans[2 * index + 1], add) - 1
         return result
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def _id(self, data: Bytes, start: Index, end: Index, add: cython.bint) -> Index:
+        """The id plus one, or 0."""
+        fingerprint: UInt64 = _fingerprint(data, start, end)
+        slot: Index = 2 * (_scrambled(fingerprint) >> self._shift)
+        found: Index = self._slots[slot + 1]
+        while found and not (
+            self._slots[slot] == fingerprint
+            and (end - start < 8 or self._spells(found - 1, data, start, end))
+        ):
+            slot = (slot + 2) & (len(self._slots) - 1)
+            found = self._slots[slot + 1]
+        if add and not found:
+            return self._add(data, start, end, slot, fingerprint)
+        return found
 
     @cython.cfunc
     @cython.inline
@@ -163,6 +168,7 @@ class Vocabulary:
         )
 
     @cython.cfunc
+    @cython.exceptval(-1)
     def _add(
         self, data: Bytes, start: Index, end: Index, slot: Index, fingerprint: UInt64
     ) -> Index:

@@ -47,7 +47,7 @@ class ConfusionMatrix:
         self._places = {word: places.get(words.word(word), -1) for word in used}
 
     def first_stray(self) -> tuple[int, bytes, bool] | None:
-        """The first pair with a label outside the list, the label, and whether it is a reference's."""
+        """The first pair with an unlisted label, the label, and whether it is a reference's."""
         strays = {word for word, place in self._places.items() if place < 0}
         for pair in range(len(self._alignments) if strays else 0):
             references, hypotheses = self._alignments.side_by_side(pair, pair + 1)

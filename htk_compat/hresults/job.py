@@ -47,7 +47,7 @@ def run_job(
 
 
 def _find_pairs(arguments: Arguments, options: Options, write: Write) -> tuple[Pairs, list[bytes]]:
-    """Also returns the label list. The table of names is freed before any label is parsed."""
+    """Also returns the label list."""
     table = LabelTable()
 
     def load_references(path: bytes) -> None:

@@ -22,7 +22,7 @@ def read_label_list(path: bytes, options: Options) -> list[bytes]:
         options.config.get("HSHELL", "HMMLISTFILTER", b"")
     )
     try:
-        data = _filtered(command, name) if command else require_source(path, *refusal).data
+        data = _filtered(command, name) if command else require_source(path, *refusal).data[:]
     except InputError as error:
         raise HtkError(str(error), *refusal) from None
     if not (options.confusion or options.spotting):

@@ -25,20 +25,20 @@ def missing_hypothesis(name: bytes) -> HtkError:
     )
 
 
-def _likeness(pattern: bytes, name: bytes) -> tuple[int, int]:
+def _likeness(pattern: bytes, name: bytes) -> list[int]:
     """Agreement from the start of the base name, then from the end of the whole."""
-    return (
-        len(os.path.commonprefix([base_name(pattern).lower(), base_name(name).lower()])),
-        len(os.path.commonprefix([pattern[::-1], name[::-1]])),
-    )
+    texts = ([base_name(pattern).lower(), base_name(name).lower()], [pattern[::-1], name[::-1]])
+    return [len(os.path.commonprefix(pair)) for pair in texts]  # noqa: RUF071 (bytes are meant)
 
 
-def missing_references(missing: list[bytes], pairs: Pairs, patterns: list[bytes]) -> HtkError:
+def missing_references(
+    missing: list[bytes], needed: int, pairs: Pairs, patterns: list[bytes]
+) -> HtkError:
     name = missing[0]
     passage = pairs.hypotheses[-1]
     parts = [
         f"{pairs.passages.place(passage)}: no reference {shown(name, 300)}",
-        f"{len(missing)} of {len(pairs.names)} references are missing",
+        f"{len(missing)} of {needed} references are missing",
     ]
     first_line = pairs.passages.text(passage).lstrip()[:4096].partition(b"\n")[0].strip()
     if pairs.passages.starts[passage] == 0 and first_line.startswith((b'"', HEADER)):

@@ -9,30 +9,25 @@ import cython
 
 from htk_compat.arguments import Arguments
 from htk_compat.errors import HtkError, warning
-from htk_compat.hresults.lookup import LabelTable, with_forward_slashes
+from htk_compat.hresults.lookup import NOT_FOUND, LabelTable, with_forward_slashes
 from htk_compat.hresults.options import Options
 from htk_compat.mlf import Mlf, is_mlf, read_mlf
-from htk_compat.sources import Passages, Source
+from htk_compat.sources import Source
 
 if cython.compiled:
-    from cython.cimports.scoring_core.views import Index, Int32s
+    from cython.cimports.scoring_core.views import Bytes, Index, Int32s, Int64s, MutableBytes
 else:
-    from scoring_core.views import Index, Int32s
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+    from scoring_core.views import Bytes, Index, Int32s, Int64s, MutableBytes
 
 
 class Pairs:
-    """Utterance n is names[n], with passages hypotheses[n] and references[n].
+    """Utterance n has the passages hypotheses[n] and references[n].
 
     `failure` is why there are no more. Its utterance may have a hypothesis, but no reference.
     """
 
-    def __init__(self) -> None:
-        self.names: list[bytes] = []
-        self.passages = Passages()
+    def __init__(self, table: LabelTable) -> None:
+        self.passages = table.entries
         self.hypotheses = array("i")
         self.references = array("i")
         self.rec_files: list[tuple[bytes, int]] = []  # Each with the number of its first utterance.
@@ -40,29 +35,82 @@ class Pairs:
         self.notes: dict[str, list[int]] = {}  # For each reason, the utterances that it concerns.
         self.stopped_at_limit = False
         self.failure: HtkError | None = None
+        # An utterance that is not here is named after the entry that holds its hypothesis.
+        self.given_names: dict[int, bytes] = {}
+        self.index = table.index
+
+    def names(self, utterances: array[int]) -> list[bytes]:
+        given = self.given_names
+        entries = array("i", [self.hypotheses[at] for at in utterances if at not in given])
+        found = iter(self.index.names(entries))
+        return [given[at] if at in given else next(found) for at in utterances]
+
+    def name(self, utterance: int) -> bytes:
+        return self.names(array("i", [utterance]))[0]
 
 
-@cython.ccall
-def reference_name(name: bytes, folder: bytes | None, extension: bytes) -> bytes:
-    start: Index = len(name)
-    stem_end: Index = -1
-    while start and name[start - 1] != 47:
-        start -= 1
-        if name[start] == 46 and stem_end < 0:
-            stem_end = start
-    if stem_end < 0:
-        stem_end = len(name)
-    if folder is None:
-        return name[:stem_end] + extension
-    return folder + name[start:stem_end] + extension
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _stem(text: Bytes, start: Index, end: Index) -> tuple[Index, Index]:
+    """Where the base name starts, and where its extension does."""
+    at: Index = end
+    dot: Index = -1
+    while at > start and text[at - 1] != 47:
+        at -= 1
+        if text[at] == 46 and dot < 0:
+            dot = at
+    return at, end if dot < 0 else dot
 
 
-def reference_affixes(options: Options) -> tuple[bytes | None, bytes]:
-    """The last two arguments of `reference_name`."""
-    folder, extension = options.reference_folder, options.reference_extension
-    if folder and not folder.endswith(b"/"):
-        folder += b"/"
-    return folder, b"." + extension if extension else b""
+@cython.final
+@cython.cclass
+class ReferenceNames:
+    """A reference's name is its hypothesis's, with the folder of -L and the extension of -X."""
+
+    keeps_folder: cython.bint
+    folder: bytes
+    extension: bytes
+
+    def __init__(self, options: Options) -> None:
+        folder, extension = options.reference_folder, options.reference_extension
+        self.keeps_folder = folder is None
+        self.folder = folder.removesuffix(b"/") + b"/" if folder else b""
+        self.extension = b"." + extension if extension else b""
+
+    def of(self, name: bytes) -> bytes:
+        start, end = _stem(name, 0, len(name))
+        return self.folder + name[0 if self.keeps_folder else start : end] + self.extension
+
+    def of_many(self, text: Bytes, spans: Int64s) -> tuple[bytearray, array[int]]:
+        """Takes and returns a text with a start and an end for each name."""
+        folder: Bytes = self.folder
+        extension: Bytes = self.extension
+        index: Index
+        size: Index = 0
+        for index in range(0, len(spans), 2):
+            size += len(folder) + spans[index + 1] - spans[index] + len(extension)
+        result = (bytearray(size), array("q", [0]) * len(spans))
+        names: MutableBytes = result[0]
+        name_spans: Int64s = result[1]
+        size = 0
+        for index in range(0, len(spans), 2):
+            start, end = _stem(text, spans[index], spans[index + 1])
+            name_spans[index] = size
+            size = _append(names, size, folder, 0, len(folder))
+            size = _append(names, size, text, spans[index] if self.keeps_folder else start, end)
+            size = name_spans[index + 1] = _append(names, size, extension, 0, len(extension))
+        return result
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _append(target: MutableBytes, size: Index, text: Bytes, start: Index, end: Index) -> Index:
+    at: Index
+    for at in range(end - start):
+        target[size + at] = text[start + at]
+    return size + end - start
 
 
 def load_mlf(table: LabelTable, source: Source, version_one: bool) -> tuple[Mlf, bytes]:
@@ -70,7 +118,7 @@ def load_mlf(table: LabelTable, source: Source, version_one: bool) -> tuple[Mlf,
     mlf = read_mlf(source, version_one)
     table.load(mlf)
     marks = (b".", b"///")
-    lines = source.data.replace(b"\r\n", b"\n").split(b"\n") if version_one else []
+    lines = source.data[:].replace(b"\r\n", b"\n").split(b"\n") if version_one else []
     if any(line not in marks and line.strip() in marks for line in lines):
         text = b"LoadMasterFile: . or /// on line with spaces in " + os.fsencode(source.name)
         return mlf, warning(6551, text)
@@ -78,157 +126,151 @@ def load_mlf(table: LabelTable, source: Source, version_one: bool) -> tuple[Mlf,
 
 
 def pair_up(arguments: Arguments, table: LabelTable, options: Options) -> Pairs:
-    pairs = Pairs()
-    pairing = _Pairing(pairs, table, options)
+    pairing = _Pairing(table, options)
     try:
         pairing.read(arguments)
     except HtkError as error:
-        pairs.failure = error
-    pairing.finish()
-    return pairs
+        pairing.pairs.failure = error
+    return pairing.finish()
 
 
-@cython.final
-@cython.cclass
 class _Pairing:
-    pairs: Pairs
-    table: LabelTable
-    options: Options
-    find: Callable[[bytes], int]
-    folder: bytes | None
-    extension: bytes
-    first_rec_entry: Index  # The entries before it came from -I.
-    names: list[bytes]
-    hypotheses: list[int]
-    references: list[int]
-    missing: list[bytes]  # Once a reference is missing, the rest are only counted.
-
-    def __init__(self, pairs: Pairs, table: LabelTable, options: Options) -> None:
-        self.pairs = pairs
+    def __init__(self, table: LabelTable, options: Options) -> None:
+        self.pairs = Pairs(table)
         self.table = table
         self.options = options
-        self.find = table.find
-        self.folder, self.extension = reference_affixes(options)
-        self.first_rec_entry = len(table.entries)
-        self.names = self.pairs.names
-        self.hypotheses = []
-        self.references = []
-        self.missing = []
+        self.reference_names = ReferenceNames(options)
+        self.first_rec_entry = len(table.entries)  # The entries before it came from -I.
+        self.count = 0
+        self.missing: list[bytes] = []  # Once a reference is missing, the rest are only counted.
 
     def read(self, arguments: Arguments) -> None:
-        most: Index = self.options.most_files
-        while arguments and len(self.names) < most:
+        while arguments and self.count < self.options.most_files:
             path = arguments.string(
                 "recognition output file name expected",
                 "switches go before the label list; after it come recognition files",
             )
-            self.pairs.rec_files.append((path, len(self.names)))
+            self.pairs.rec_files.append((path, self.count))
             source = self.table.open(path)
-            if source is None or not is_mlf(source.data):
+            if source is not None and is_mlf(source.data):
+                self._add_entries(source)
+            else:
                 self._add(path, -1)
+        self.pairs.stopped_at_limit = self.count == self.options.most_files
+
+    def _add_entries(self, source: Source) -> None:
+        table, pairs = self.table, self.pairs
+        first: Index = len(table.entries)
+        mlf, text = load_mlf(table, source, self.options.version_one)
+        if text:
+            pairs.warnings[self.count] = pairs.warnings.get(self.count, b"") + text
+        hypotheses = table.index.sole_matches(mlf.text, mlf.name_spans)
+        references = table.index.sole_matches(
+            *self.reference_names.of_many(mlf.text, mlf.name_spans)
+        )
+        sole_hypotheses: Int32s = hypotheses
+        sole_references: Int32s = references
+        first_rec_entry: Index = self.first_rec_entry
+        at: Index = 0
+        while at < len(hypotheses) and self.count < self.options.most_files:
+            # Where each name has one match, in the usual place, look-ups cannot affect each other.
+            start: Index = at
+            most: Index = (
+                0 if table.redirections or self.missing else self.options.most_files - self.count
+            )
+            while (
+                at < min(len(sole_hypotheses), start + most)
+                and sole_hypotheses[at] == first + at
+                and 0 <= sole_references[at] < first_rec_entry
+            ):
+                at += 1
+            if at > start:
+                pairs.hypotheses += hypotheses[start:at]
+                pairs.references += references[start:at]
+                table.answered = references[at - 1]
+                self.count += at - start
                 continue
-            first: Index = len(self.table.entries)
-            mlf, text = load_mlf(self.table, source, self.options.version_one)
-            if text:
-                warnings = self.pairs.warnings
-                warnings[len(self.names)] = warnings.get(len(self.names), b"") + text
-            names: list[bytes] = mlf.names
-            redirections: dict[int, tuple[bytes, bool]] = mlf.redirections
-            entry: Index
-            for entry in range(len(names)):
-                if len(self.names) < most and not (redirections and entry in redirections):
-                    self._add(names[entry], first + entry)
-        self.pairs.stopped_at_limit = len(self.names) == most
+            if at not in mlf.redirections:
+                self._add(table.index.pattern(first + at)[0], first + at)
+            at += 1
 
-    @cython.cfunc
-    def _add(self, name: bytes, own_entry: Index) -> None:
+    def _add(self, name: bytes, own_entry: int) -> None:
         """`own_entry` is the rec MLF's entry that gave the name, or -1."""
-        hypothesis: Index = self.find(name)
-        if own_entry < 0:
-            if hypothesis == -1:
-                hypothesis = self.table.find_leniently(name, 0, 0)
-        elif hypothesis < self.first_rec_entry:
-            hypothesis = self._among_rec_entries(name, own_entry, hypothesis)
-        elif hypothesis != own_entry:
-            self._note("a hypothesis has the name of an earlier one, which is scored in its place")
-        if hypothesis == -1:
-            raise self._not_found(name)
-
-        wanted: bytes = reference_name(name, self.folder, self.extension)
-        reference: Index = self.find(wanted)
-        first_hidden: Index = max(hypothesis, 0)
-        last_hidden: Index = hypothesis + 1
-        if own_entry >= 0 and len(wanted) == len(name) and wanted == name:
-            first_hidden, last_hidden = self.first_rec_entry, len(self.table.entries)
-        if first_hidden <= reference < last_hidden:
+        table = self.table
+        hypothesis = self._hypothesis(name, own_entry)
+        wanted = self.reference_names.of(name)
+        reference = table.find(wanted)
+        hidden = range(max(hypothesis, 0), hypothesis + 1)
+        if own_entry >= 0 and wanted == name:
+            hidden = range(self.first_rec_entry, len(table.entries))
+        if reference in hidden:
             self._note("HTK would score a transcription against itself, for a false 100%")
             if hypothesis >= self.first_rec_entry:
-                reference = self.table.find_outside(wanted, first_hidden, last_hidden)
+                reference = table.find_outside(wanted, hidden)
             else:
-                hypothesis = self.table.find_outside(name, first_hidden, last_hidden)
-                if hypothesis == -1:
-                    raise self._not_found(name)
-        if reference == -1:
+                hypothesis = _required(table.find_outside(name, hidden), name)
+        if reference == NOT_FOUND:
             posix_name = with_forward_slashes(name)[0] if b"\\" in name else name
-            posix_wanted = reference_name(posix_name, self.folder, self.extension)
-            reference = self.table.find_leniently(posix_wanted, first_hidden, last_hidden)
-            name = name if reference == -1 else posix_name
+            reference = table.find_leniently(self.reference_names.of(posix_name), hidden)
+            name = name if reference == NOT_FOUND else posix_name
 
         if not self.missing:
-            self.hypotheses.append(hypothesis)
-            if reference != -1:
-                self.references.append(reference)
-        if reference == -1:
+            self.pairs.given_names[self.count] = name
+            self.pairs.hypotheses.append(hypothesis)
+            if reference != NOT_FOUND:
+                self.pairs.references.append(reference)
+        if reference == NOT_FOUND:
             self.missing.append(wanted)
-        self.names.append(name)
+        self.count += 1
 
-    @cython.cfunc
-    def _among_rec_entries(self, name: bytes, own_entry: Index, legacy: Index) -> Index:
-        found: Index = self.table.find_outside(name, 0, self.first_rec_entry)
-        if found < 0:
-            found = own_entry
-        if legacy != -1:
-            passages, passage = self.table.passage(legacy)
-            if passages.text(passage) != self.table.entries.text(found):
+    def _hypothesis(self, name: bytes, own_entry: int) -> int:
+        table = self.table
+        legacy = table.find(name)
+        if own_entry < 0:
+            found = table.find_leniently(name, range(0)) if legacy == NOT_FOUND else legacy
+            return _required(found, name)
+        found = legacy
+        if legacy < self.first_rec_entry:
+            found = table.find_outside(name, range(self.first_rec_entry))
+            found = own_entry if found < 0 else found
+            if legacy != NOT_FOUND and table.text(legacy) != table.text(found):
                 self._note(
-                    "HTK would take a hypothesis from the references or another file of its name, "
+                    "HTK would take a hypothesis from an -I file or another file of its name, "
                     "often for a false 100%"
                 )
+        if found != own_entry:
+            self._note("a hypothesis has the name of an earlier one, which is scored in its place")
         return found
 
-    @cython.cfunc
     def _note(self, reason: str) -> None:
-        self.pairs.notes.setdefault(reason, []).append(len(self.names))
+        self.pairs.notes.setdefault(reason, []).append(self.count)
 
-    def _not_found(self, name: bytes) -> HtkError:
-        from htk_compat.hresults.missing import missing_hypothesis
-
-        return missing_hypothesis(name)
-
-    def finish(self) -> None:
-        pairs: Pairs = self.pairs
-        entries: Index = len(self.table.entries)
-        pairs.passages = self.table.entries
-        pairs.passages.extend(self.table.files)
-        pairs.hypotheses = _as_passages(self.hypotheses, entries)
-        pairs.references = _as_passages(self.references, entries)
-        repeated = self.table.repeated(self.first_rec_entry)
-        if repeated:
+    def finish(self) -> Pairs:
+        pairs = self.pairs
+        if repeated := pairs.index.repeated(self.first_rec_entry):
             pairs.notes["a reference's name occurs more than once, and only one entry is used"] = [
-                at for at, reference in enumerate(self.references) if reference in repeated
+                at for at, reference in enumerate(pairs.references) if reference in repeated
             ]
+        # Files follow the entries in the one list of passages.
+        entries: Index = len(pairs.passages)
+        pairs.passages.extend(self.table.files)
+        passages: Int32s
+        at: Index
+        for passages in (pairs.hypotheses, pairs.references):
+            for at in range(len(passages)):
+                if passages[at] < 0:
+                    passages[at] = entries - 2 - passages[at]
         if self.missing:
             from htk_compat.hresults.missing import missing_references
 
-            known = self.table.names(self.first_rec_entry)
-            pairs.failure = missing_references(self.missing, pairs, known)
+            patterns = pairs.index.names(array("i", range(self.first_rec_entry)))
+            pairs.failure = missing_references(self.missing, self.count, pairs, patterns)
+        return pairs
 
 
-def _as_passages(found: list[int], entries: Index) -> array[int]:
-    result = array("i", [0]) * len(found)
-    passages: Int32s = result
-    at: Index
-    for at in range(len(found)):
-        passage: Index = found[at]
-        passages[at] = passage if passage >= 0 else entries - 2 - passage
-    return result
+def _required(found: int, name: bytes) -> int:
+    if found == NOT_FOUND:
+        from htk_compat.hresults.missing import missing_hypothesis
+
+        raise missing_hypothesis(name)
+    return found

@@ -6,7 +6,7 @@ from htk_compat.errors import HtkError
 from htk_compat.hresults.layout import NistLayout, PlainLayout
 from htk_compat.hresults.lookup import base_name
 from htk_compat.hresults.options import TRACE_ALTERNATIVES, TRACE_SPEAKERS, Options
-from htk_compat.hresults.pairing import Pairs, reference_affixes, reference_name
+from htk_compat.hresults.pairing import Pairs, ReferenceNames
 from htk_compat.hresults.recognition import Recognition, Speakers
 from htk_compat.hresults.selection import Selection
 from scoring_core.counts import Counts
@@ -91,7 +91,7 @@ class RecognitionReport(Report):
         selection.length = utterance
 
     def _names(self, first: int, last: int) -> list[bytes]:
-        return list(map(self.pairs.names.__getitem__, self.selection.utterances[first:last]))
+        return self.pairs.names(self.selection.utterances[first:last])
 
     def _utterances(
         self, recognition: Recognition, words: Vocabulary, speakers: Speakers | None
@@ -104,7 +104,7 @@ class RecognitionReport(Report):
             from htk_compat.hresults.aligned import aligned_lines
 
             spellings = words.spellings()
-            folder, extension = reference_affixes(options)
+            reference_name = ReferenceNames(options).of
         figures: dict[bytes, bytes] = {}
         detailed = remarks or options.per_file or options.aligned or options.trace
         for first in range(0, items if detailed else 0, ITEMS_AT_ONCE):
@@ -126,8 +126,7 @@ class RecognitionReport(Report):
                 columns.append(
                     [
                         block
-                        and b"Aligned transcription: %b vs %b\n"
-                        % (reference_name(name, folder, extension), name)
+                        and b"Aligned transcription: %b vs %b\n" % (reference_name(name), name)
                         for name, block in zip(names, blocks, strict=True)
                     ]
                 )
@@ -164,7 +163,7 @@ class RecognitionReport(Report):
             item = items.get(utterance)
             if trace and item is not None:
                 tried = recognition.errors_by_alternative
-                waiting.append(base_name(self.pairs.names[utterance]) + b":")
+                waiting.append(base_name(self.pairs.name(utterance)) + b":")
                 waiting += [b" %2d" % count for count in (tried[item] if tried else [errors[item]])]
             waiting.append(selection.late_warnings.get(utterance, b""))
             if item is not None:

@@ -216,7 +216,7 @@ class _Walk:
             self.utterance += 1
 
     def _empty(self, text: bytes) -> bytes:
-        return warning(3330, text % self.pairs.names[self.utterance])
+        return warning(3330, text % self.pairs.name(self.utterance))
 
     def _warn_of_empty_list(self, index: int, spotting: bool) -> None:
         self.selection.late_warnings[self.utterance] = self._empty(

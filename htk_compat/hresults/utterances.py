@@ -81,7 +81,7 @@ def read_sides(pairs: Pairs, options: Options, words: Vocabulary) -> tuple[Side,
         side.labels = side.read(options, words, side.level)
 
     # Only long runs of one file are parsed without the GIL.
-    if len(pairs.names) > THREADED_PAIRS * len(pairs.rec_files) and not options.spotting:
+    if len(pairs.references) > THREADED_PAIRS * len(pairs.rec_files) and not options.spotting:
         run_together([lambda: read(sides[0]), lambda: read(sides[1])])
     else:
         read(sides[0])
