@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from samescore.diff.results import Difference as Difference
     from samescore.diff.results import DiffOptions as DiffOptions
     from samescore.diff.trees import compare_trees as compare_trees
+    from samescore.keywords.plot import plot_kws as plot_kws
+    from samescore.keywords.results import DetectionCurve as DetectionCurve
+    from samescore.keywords.results import KeywordResult as KeywordResult
+    from samescore.keywords.results import KwsResult as KwsResult
+    from samescore.keywords.scoring import kws as kws
+    from samescore.keywords.scoring import kws_alignment as kws_alignment
     from samescore.reports.align_text import AlignTextReport as AlignTextReport
     from samescore.reports.alignment_csv import AlignmentCsvReport as AlignmentCsvReport
     from samescore.reports.hmmscore import HmmscoreReport as HmmscoreReport
@@ -31,6 +37,18 @@ if TYPE_CHECKING:
     from samescore.table import Condition as Condition
     from samescore.table import EvaluationTable as EvaluationTable
     from samescore.table import evaluation_table as evaluation_table
+    from samescore.words.page import write_html as write_html
+    from samescore.words.ranking import PairedTest as PairedTest
+    from samescore.words.ranking import RankedSystem as RankedSystem
+    from samescore.words.ranking import paired_test as paired_test
+    from samescore.words.ranking import rank_systems as rank_systems
+    from samescore.words.results import Confusion as Confusion
+    from samescore.words.results import Step as Step
+    from samescore.words.results import Utterance as Utterance
+    from samescore.words.results import WerResult as WerResult
+    from samescore.words.scoring import wer as wer
+    from samescore.words.scoring import wer_each as wer_each
+    from samescore.words.sources import TranscriptFile as TranscriptFile
     from scoring_core.counts import Counts as Counts
     from scoring_core.errors import InputError as InputError
     from scoring_core.errors import LimitError as LimitError
@@ -41,6 +59,9 @@ _EXPORTS = {
     "samescore.diff.outputs": ["compare_files"],
     "samescore.diff.results": ["Comparison", "Difference", "DiffOptions"],
     "samescore.diff.trees": ["compare_trees"],
+    "samescore.keywords.plot": ["plot_kws"],
+    "samescore.keywords.results": ["DetectionCurve", "KeywordResult", "KwsResult"],
+    "samescore.keywords.scoring": ["kws", "kws_alignment"],
     "samescore.reports.align_text": ["AlignTextReport"],
     "samescore.reports.alignment_csv": ["AlignmentCsvReport"],
     "samescore.reports.hmmscore": ["HmmscoreReport"],
@@ -49,6 +70,11 @@ _EXPORTS = {
     "samescore.reports.report": ["Report"],
     "samescore.reports.saved": ["parse_reports", "read_reports"],
     "samescore.table": ["Condition", "EvaluationTable", "evaluation_table"],
+    "samescore.words.page": ["write_html"],
+    "samescore.words.ranking": ["PairedTest", "RankedSystem", "paired_test", "rank_systems"],
+    "samescore.words.results": ["Confusion", "Step", "Utterance", "WerResult"],
+    "samescore.words.scoring": ["wer", "wer_each"],
+    "samescore.words.sources": ["TranscriptFile"],
     "scoring_core.counts": ["Counts"],
     "scoring_core.errors": ["InputError", "LimitError", "SamescoreError"],
 }

@@ -13,11 +13,15 @@ import typer
 from samescore import __version__
 from samescore.cli.diff import diff
 from samescore.cli.failures import guarded
+from samescore.cli.kws import kws
 from samescore.cli.table import table
 from samescore.cli.terminal import prepare_streams
+from samescore.cli.wer import wer
 
 SUBCOMMANDS: list[Callable[..., None]] = [
     diff,
+    wer,
+    kws,
     table,
 ]
 

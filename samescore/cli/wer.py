@@ -1,0 +1,118 @@
+"""`samescore wer`."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Annotated, cast
+
+import typer
+
+from samescore.cli.terminal import progress_bar
+from scoring_core.errors import InputError, SamescoreError
+
+if TYPE_CHECKING:
+    from samescore.words.sources import Alternations, Format
+
+FORMATS = "auto, text, trn, integers or sentences."
+
+
+def wer(
+    reference: Annotated[
+        str,
+        typer.Argument(
+            metavar="REF", help="An MLF, Kaldi text or archive, trn file, or CSLU file or folder."
+        ),
+    ],
+    hypotheses: Annotated[
+        list[str], typer.Argument(metavar="HYP...", help="Each system's output, in any such form.")
+    ],
+    rule: Annotated[
+        str, typer.Option(help="Costs and ties: compute-wer, align-text, htk or nist.")
+    ] = "compute-wer",
+    ignore: Annotated[
+        list[str] | None,
+        typer.Option(metavar="'WORD ...'", help="Drop these from both sides. May be repeated."),
+    ] = None,
+    equal: Annotated[
+        list[str] | None,
+        typer.Option(metavar="'WORD WORD ...'", help="Treat these as one word. May be repeated."),
+    ] = None,
+    ignore_case: Annotated[bool, typer.Option("--ignore-case", help="Lower all words.")] = False,
+    characters: Annotated[
+        bool, typer.Option("--characters", help="Score characters instead of words.")
+    ] = False,
+    utt2spk: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Speakers, as lines of 'utterance speaker'.")
+    ] = None,
+    speaker_mask: Annotated[
+        str | None,
+        typer.Option(metavar="MASK", help="Speakers from the ids, by an HTK mask such as '%%%_*'."),
+    ] = None,
+    symbols: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The words.txt of integer archives.")
+    ] = None,
+    ref_format: Annotated[str, typer.Option(metavar="FORMAT", help=FORMATS)] = "auto",
+    hyp_format: Annotated[str, typer.Option(metavar="FORMAT", help=FORMATS)] = "auto",
+    alternations: Annotated[
+        str | None,
+        typer.Option(metavar="first|literal", help="What to make of { a / b } in a trn file."),
+    ] = None,
+    encoding: Annotated[str, typer.Option(help="Of the files, such as gbk or euc-jp.")] = "utf-8",
+    replications: Annotated[int, typer.Option(help="For the interval and the test.")] = 1000,
+    seed: Annotated[int, typer.Option(help="For the interval and the test.")] = 1,
+    top: Annotated[int, typer.Option(min=0, help="How many common errors to list.")] = 10,
+    html: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Also write a page with the alignments.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Score transcripts: error rates, speakers, common errors, and which system is better."""
+    from samescore.cli.wer_report import print_document, print_report
+    from samescore.words.ranking import rank_systems
+    from samescore.words.scoring import wer_each
+    from samescore.words.sources import TranscriptFile
+
+    def file(path: str, form: str) -> TranscriptFile:
+        choice = cast("Alternations | None", alternations)  # TranscriptFile checks both.
+        return TranscriptFile(path, cast("Format", form), symbols, choice)
+
+    if html is not None:
+        _refuse_to_overwrite(html)
+    systems: dict[str, TranscriptFile] = {}
+    for number, path in enumerate(hypotheses, 1):
+        systems[f"{path} ({number})" if path in systems else path] = file(path, hyp_format)
+    with progress_bar("Scoring") as progress:
+        results = wer_each(
+            file(reference, ref_format),
+            systems,
+            rule=rule,
+            ignore=" ".join(ignore or ()),
+            equal=equal or (),
+            ignore_case=ignore_case,
+            characters=characters,
+            speakers=utt2spk,
+            speaker_mask=speaker_mask,
+            encoding=encoding,
+            replications=replications,
+            seed=seed,
+            progress=lambda done, total: progress(done, 2 * total + 1),
+        )
+        if not results[0].counts.words:
+            raise InputError(f"there are no reference {results[0].unit}s to score", reference)
+        for done, result in enumerate(results, len(results) + 1):
+            _ = result.interval  # Slow on a large test set, so it belongs under the bar.
+            progress(done, 2 * len(results) + 1)
+        ranking = rank_systems(results)
+        if html is not None:
+            from samescore.words.page import write_html
+
+            write_html(results, html)
+    (print_document if as_json else print_report)(reference, ranking, top)
+
+
+def _refuse_to_overwrite(path: str) -> None:
+    """`--html` without its name would take a hypothesis for one."""
+    if os.path.isfile(path) and not path.lower().endswith((".html", ".htm")):
+        with open(path, "rb") as file:
+            if file.read(100).lstrip()[:14].lower() not in (b"", b"<!doctype html"):
+                raise SamescoreError(f"--html would overwrite {path}, which is not a page")

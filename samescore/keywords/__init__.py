@@ -1,0 +1,1 @@
+"""Keyword search: `samescore kws` and its API."""

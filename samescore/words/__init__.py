@@ -1,0 +1,1 @@
+"""Word error analysis: `samescore wer` and its API."""

@@ -1,0 +1,59 @@
+"""Whose each utterance is."""
+
+import os
+from collections.abc import Mapping, Sequence
+
+from htk_compat.patterns import match
+from kaldi_compat.transcript_tables import read_transcripts
+from samescore.words.batches import Interner
+from scoring_core.errors import InputError, SamescoreError
+from scoring_core.vocabulary import Vocabulary
+
+Speakers = str | os.PathLike[str] | Mapping[str, str] | Sequence[str]
+
+
+def listed_speakers(speakers: Speakers, ids: list[str], interner: Interner) -> list[str]:
+    source = "speakers"
+    if isinstance(speakers, str | os.PathLike):
+        source = os.fspath(speakers)
+        speakers = _read_utt2spk(source, interner)
+    if not isinstance(speakers, Mapping):
+        if len(speakers) != len(ids):
+            raise InputError(f"there are {len(speakers)} for {len(ids)} utterances", source)
+        return list(map(str, speakers))
+    by_id = {str(key): str(speaker) for key, speaker in speakers.items()}
+    if unknown := [key for key in ids if key not in by_id]:
+        problem = f"no speaker for {len(unknown)} of the {len(ids)} utterances, such as"
+        raise InputError(f"{problem} '{unknown[0]}'", source)
+    return list(map(by_id.__getitem__, ids))
+
+
+def masked_speakers(mask: str, ids: list[str], interner: Interner) -> list[str]:
+    if "%" not in mask:
+        raise SamescoreError(f"the speaker mask '{mask}' needs a % for each character to keep")
+    pattern = interner.encode(mask)
+    speakers = []
+    for key in ids:
+        speaker = match(pattern, interner.encode(key), True)
+        if speaker is None:
+            raise SamescoreError(
+                f"the speaker mask '{mask}' does not fit the utterance id '{key}'; it must match"
+                " the whole id, which has no folder and no extension"
+            )
+        speakers.append(interner.decode(speaker))
+    return speakers
+
+
+def _read_utt2spk(path: str, interner: Interner) -> dict[str, str]:
+    vocabulary = Vocabulary()
+    table = read_transcripts(path, vocabulary, Vocabulary())
+    names = list(map(interner.decode, vocabulary.words()))
+    speakers: dict[str, str] = {}
+    for entry, key in enumerate(map(interner.decode, table.all_keys())):
+        fields = table.transcripts[entry]
+        if len(fields) != 1:
+            problem = f"a line of utt2spk is 'utterance speaker'; this has {len(fields) + 1} fields"
+            raise table.error(entry, problem)
+        if speakers.setdefault(key, names[fields[0]]) != names[fields[0]]:
+            raise table.error(entry, f"'{key}' already has the speaker '{speakers[key]}'")
+    return speakers
