@@ -21,10 +21,21 @@ if cython.compiled:
         Int32s,
         Int64s,
         MutableBytes,
+        UInt64,
         Void,
     )
 else:
-    from scoring_core.views import Byte, Bytes, Float64s, Index, Int32s, Int64s, MutableBytes, Void
+    from scoring_core.views import (
+        Byte,
+        Bytes,
+        Float64s,
+        Index,
+        Int32s,
+        Int64s,
+        MutableBytes,
+        UInt64,
+        Void,
+    )
 
 NOT_A_NUMBER = float("nan")
 
@@ -65,7 +76,38 @@ def _is_digit(byte: Byte) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def _eight_bytes(data: Bytes, at: Index) -> UInt64:
+    value: UInt64 = 0
+    lane: Index
+    for lane in range(8):
+        value |= cython.cast(UInt64, data[at + lane]) << 8 * lane
+    return value
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _ordinary_bytes(eight: UInt64, least: UInt64) -> Index:
+    """How many come before the first backslash or byte under `least`."""
+    ones: UInt64 = 0x0101010101010101
+    positions: UInt64 = 0x0001020304050607
+    backslashes: UInt64 = eight ^ (92 * ones)
+    found: UInt64 = ((eight - least * ones) | (backslashes - ones)) & ~eight & (128 * ones)
+    if not found:
+        return 8
+    return ((found & (~found + 1)) >> 7) * positions >> 56 & 7
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def _after_digits(data: Bytes, at: Index) -> Index:
+    ones: UInt64 = 0x0101010101010101
+    values: UInt64 = _eight_bytes(data, at) ^ (48 * ones)
+    if not (values | (values + 118 * ones)) & (128 * ones):
+        at += 8
     while _is_digit(data[at]):
         at += 1
     return at
@@ -304,7 +346,7 @@ class _Parser:
             passage: Index = self.chosen[index]
             at: Index = starts[passage]
             end: Index = ends[passage]
-            if len(self.text) - self.text_size < end - at or self.passage_count == len(
+            if len(self.text) - self.text_size < end - at + 8 or self.passage_count == len(
                 self.list_ends
             ):
                 self._flush()
@@ -312,7 +354,7 @@ class _Parser:
             self.flags = flags[passage]
             self.lines = self.deepest = self.alternatives = 0
             self.muted = False
-            whole_lines_end: Index = end
+            whole_lines_end: Index = min(end, len(data) - 8)  # The shortcut reads ahead.
             while whole_lines_end > at and classes[data[whole_lines_end - 1]]:
                 whole_lines_end -= 1
             while at < end:
@@ -357,14 +399,23 @@ class _Parser:
             if not kind & 8:
                 break
             word_end: Index = size
-            while kind >= 4:
-                text[word_end] = data[scan]
-                word_end += 1
-                scan += 1
-                kind = classes[data[scan]]
-            while kind and not kind & 2:
-                scan += 1
-                kind = classes[data[scan]]
+            length: Index = 8
+            while length == 8:
+                eight: UInt64 = _eight_bytes(data, scan)
+                lane: Index
+                for lane in range(8):
+                    text[word_end + lane] = eight >> 8 * lane & 255
+                length = _ordinary_bytes(eight, 33)
+                word_end += length
+                scan += length
+            kind = classes[data[scan]]
+            if kind == 1:  # The other fields matter only if they have quotes or escapes.
+                while kind and not kind & 2:
+                    scan += 1
+                    while (length := _ordinary_bytes(_eight_bytes(data, scan), 40)) == 8:
+                        scan += 8
+                    scan += length
+                    kind = classes[data[scan]]
             if kind:
                 break
             spans[2 * labels] = size

@@ -12,6 +12,7 @@ from scoring_core.matrix import Matrix
 from scoring_core.rules import DELETION, INSERTION, Rule
 from scoring_core.threads import run_together, thread_count
 from scoring_core.transcripts import Transcripts
+from scoring_core.vocabulary import Vocabulary
 
 if cython.compiled:
     from cython.cimports.scoring_core.views import Byte, Bytes, Index, Int32s, Int64s
@@ -21,6 +22,7 @@ else:
 MOST_WORDS = 1_000_000  # In one transcript: about a hundred hours of speech.
 TASK_WORDS = 1 << 14
 THREADED_WORDS = 1 << 16
+CELLS_AT_ONCE = 2048
 GAP = -1
 
 
@@ -120,22 +122,29 @@ class Alignments:
         hypotheses: Int32s
         references, hypotheses = self.side_by_side(0, len(self))
         at: Index
-        words: Index = 0
-        for at in range(len(references)):
-            words = max(words, references[at] + 1)
-        # Hits are most steps, and need no dictionary.
-        hits: Int64s = array("q", [0]) * words
-        table: dict[tuple[int, int], int] = {}
-        for at in range(len(references)):
-            if references[at] == hypotheses[at]:
-                hits[references[at]] += 1
-            else:
-                cell = (references[at], hypotheses[at])
-                table[cell] = table.get(cell, 0) + 1
-        for at in range(words):
-            if hits[at]:
-                table[at, at] = hits[at]
-        return table
+        # Interning the pairs of ids counts them without a Python object for each step.
+        pair_array = array("i", [0]) * (2 * CELLS_AT_ONCE)
+        pairs: Int32s = pair_array
+        spans: Int64s = array("q", [8 * ((at + 1) // 2) for at in range(2 * CELLS_AT_ONCE)])
+        cells = Vocabulary()
+        totals = array("q")
+        first: Index
+        for first in range(0, len(references), CELLS_AT_ONCE):
+            count: Index = min(CELLS_AT_ONCE, len(references) - first)
+            for at in range(count):
+                pairs[2 * at] = references[first + at]
+                pairs[2 * at + 1] = hypotheses[first + at]
+            _count(cells.intern_spans(pair_array.tobytes(), spans, count), len(cells), totals)
+        ids = array("i", cells.spellings()[0])
+        return dict(zip(zip(ids[0::2], ids[1::2], strict=True), totals, strict=True))
+
+
+def _count(ids: Int32s, size: int, totals: array[int]) -> None:
+    totals += array("q", [0]) * (size - len(totals))
+    counts: Int64s = totals
+    at: Index
+    for at in range(len(ids)):
+        counts[ids[at]] += 1
 
 
 def align(reference: Transcripts, hypothesis: Transcripts, rule: Rule) -> Alignments:

@@ -15,26 +15,21 @@ if cython.compiled:
         MutableBytes,
         UInt64,
         UInt64s,
+        Void,
     )
 else:
-    from scoring_core.views import Bytes, Index, Int32s, Int64s, MutableBytes, UInt64, UInt64s
+    from scoring_core.views import Bytes, Index, Int32s, Int64s, MutableBytes, UInt64, UInt64s, Void
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
 def _eight_bytes(data: Bytes, at: Index) -> UInt64:
-    # C compilers turn this into one load.
-    return (
-        cython.cast(UInt64, data[at])
-        | cython.cast(UInt64, data[at + 1]) << 8
-        | cython.cast(UInt64, data[at + 2]) << 16
-        | cython.cast(UInt64, data[at + 3]) << 24
-        | cython.cast(UInt64, data[at + 4]) << 32
-        | cython.cast(UInt64, data[at + 5]) << 40
-        | cython.cast(UInt64, data[at + 6]) << 48
-        | cython.cast(UInt64, data[at + 7]) << 56
-    )
+    value: UInt64 = 0
+    lane: Index
+    for lane in range(8):  # C compilers turn this into one load.
+        value |= cython.cast(UInt64, data[at + lane]) << 8 * lane
+    return value
 
 
 @cython.cfunc
@@ -81,22 +76,33 @@ def _same_long_word(
     return _eight_bytes(data, start + last) == _eight_bytes(other, at + last)
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _copy(data: Bytes, start: Index, end: Index, target: MutableBytes, at: Index) -> Void:
+    offset: Index
+    for offset in range(end - start):
+        target[at + offset] = data[start + offset]
+
+
 @cython.final
 @cython.cclass
 class Vocabulary:
     """Ids count up from 0 in order of first appearance."""
 
-    _slots: UInt64s  # Open addressing: a fingerprint, then the id plus one or 0 if free.
+    _slots: Int32s  # Open addressing: the id plus one, or 0 if free.
+    _fingerprints: UInt64s
     _shift: Index
     _text: MutableBytes
     _offsets: Int64s
     _size: Index
 
     def __init__(self) -> None:
-        self._slots = array("Q", [0]) * 128
-        self._shift = 58
-        self._text = bytearray(256)
-        self._offsets = array("q", [0]) * 34
+        self._slots = array("i", [0]) * 1024
+        self._fingerprints = array("Q", [0]) * 256
+        self._shift = 54
+        self._text = bytearray(2048)
+        self._offsets = array("q", [0]) * 257
         self._size = 0
 
     def __len__(self) -> int:
@@ -146,17 +152,27 @@ class Vocabulary:
     def _id(self, data: Bytes, start: Index, end: Index, add: cython.bint) -> Index:
         """The id plus one, or 0."""
         fingerprint: UInt64 = _fingerprint(data, start, end)
-        slot: Index = 2 * (_scrambled(fingerprint) >> self._shift)
-        found: Index = self._slots[slot + 1]
+        slot: Index = _scrambled(fingerprint) >> self._shift
+        found: Index = self._slots[slot]
         while found and not (
-            self._slots[slot] == fingerprint
+            self._fingerprints[found - 1] == fingerprint
             and (end - start < 8 or self._spells(found - 1, data, start, end))
         ):
-            slot = (slot + 2) & (len(self._slots) - 1)
-            found = self._slots[slot + 1]
-        if add and not found:
-            return self._add(data, start, end, slot, fingerprint)
-        return found
+            slot = (slot + 1) & (len(self._slots) - 1)
+            found = self._slots[slot]
+        if found or not add:
+            return found
+        used: Index = self._offsets[self._size]
+        if used + end - start > len(self._text):
+            self._grow_text(used, used + end - start)
+        _copy(data, start, end, self._text, used)
+        self._fingerprints[self._size] = fingerprint
+        self._size += 1
+        self._offsets[self._size] = used + end - start
+        self._slots[slot] = self._size
+        if self._size == len(self._fingerprints):
+            self.reserve(2 * self._size)
+        return self._size
 
     @cython.cfunc
     @cython.inline
@@ -167,41 +183,29 @@ class Vocabulary:
             data, start, self._text, at, end - start
         )
 
-    @cython.cfunc
-    @cython.exceptval(-1)
-    def _add(
-        self, data: Bytes, start: Index, end: Index, slot: Index, fingerprint: UInt64
-    ) -> Index:
-        used: Index = self._offsets[self._size]
-        if used + end - start > len(self._text):
-            text: MutableBytes = bytearray(2 * (used + end - start))
-            text[:used] = self._text[:used]
-            self._text = text
-        at: Index
-        for at in range(end - start):
-            self._text[used + at] = data[start + at]
-        self._size += 1
-        self._offsets[self._size] = used + end - start
-        self._slots[slot] = fingerprint
-        self._slots[slot + 1] = self._size
-        if 4 * self._size > len(self._slots):
-            self._grow()
-        return self._size
+    def _grow_text(self, used: Index, needed: Index) -> None:
+        text: MutableBytes = bytearray(2 * needed)
+        text[:used] = self._text[:used]
+        self._text = text
 
-    @cython.cfunc
-    def _grow(self) -> None:
-        old: UInt64s = self._slots
-        slots: UInt64s = array("Q", [0]) * (2 * len(old))
-        self._shift -= 1
-        source: Index
-        for source in range(0, len(old), 2):
-            if old[source + 1]:
-                slot: Index = 2 * (_scrambled(old[source]) >> self._shift)
-                while slots[slot + 1]:
-                    slot = (slot + 2) & (len(slots) - 1)
-                slots[slot] = old[source]
-                slots[slot + 1] = old[source + 1]
-        offsets: Int64s = array("q", [0]) * (len(slots) // 4 + 2)
+    def reserve(self, size: Index) -> None:
+        """Make room for this many words in all, which is quicker than growing in steps."""
+        if size <= len(self._fingerprints):
+            return
+        size = max(size, 2 * len(self._fingerprints))
+        fingerprints: UInt64s = array("Q", [0]) * size
+        offsets: Int64s = array("q", [0]) * (size + 1)
+        fingerprints[: self._size] = self._fingerprints[: self._size]
         offsets[: self._size + 1] = self._offsets[: self._size + 1]
-        self._slots = slots
-        self._offsets = offsets
+        while (
+            cython.cast(Index, 1) << (64 - self._shift) < 3 * size
+        ):  # A sparse table seldom needs a second probe.
+            self._shift -= 1
+        slots: Int32s = array("i", [0]) * (cython.cast(Index, 1) << (64 - self._shift))
+        word_id: Index
+        for word_id in range(self._size):
+            slot: Index = _scrambled(fingerprints[word_id]) >> self._shift
+            while slots[slot]:
+                slot = (slot + 1) & (len(slots) - 1)
+            slots[slot] = word_id + 1
+        self._slots, self._fingerprints, self._offsets = slots, fingerprints, offsets

@@ -6,7 +6,6 @@ import os
 import sys
 
 from htk_compat.errors import HtkError
-from htk_compat.hresults.job import run_job
 from htk_compat.hresults.options import Options, Shell
 from scoring_core.process import run_tool
 
@@ -32,6 +31,9 @@ def _run(arguments: list[bytes], shell: Shell, options: Options, write: Write) -
 
         write(VERSIONS)
     if shell.words:
+        # Imported only now, when Ctrl-C is handled and the garbage collector is off.
+        from htk_compat.hresults.job import run_job
+
         options.read_own_settings()
         run_job(shell.words, options, write, lambda text: _to_stderr(f"HResults: note: {text}"))
     elif not (shell.echoed or shell.show_config or shell.show_version):

@@ -65,6 +65,7 @@ class PatternIndex:
         known: Index = len(self.kinds)
         self.kinds += kinds
         self.kinds_present.update([kind for kind in range(3) if kind in kinds])
+        self.texts.reserve(len(self.texts) + len(kinds) + 1)
         self.text_ids += self.texts.intern_spans(text, spans, len(kinds))
         self.following += array("i", [-1]) * len(kinds)
         self.last += array("i", [-1]) * (2 * len(self.texts) - len(self.first))
