@@ -1,6 +1,7 @@
 """Compiles every module that has the line `import cython`. The rest is in pyproject.toml."""
 
 import os
+import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -51,5 +52,8 @@ extensions = cythonize(
 )
 for compiled_module in extensions:
     compiled_module.optional = True  # Without a compiler the same files run as Python.
+
+if sys.byteorder != "little":  # The scanners read several bytes as one word.
+    extensions = []
 
 setup(ext_modules=extensions, cmdclass={"build_ext": OptimisedBuild})

@@ -1,7 +1,6 @@
 """Times our commands beside the legacy programs, as whole processes taken in turn."""
 
 import argparse
-import hashlib
 import os
 import re
 import statistics
@@ -9,12 +8,14 @@ import subprocess
 import sys
 import sysconfig
 import time
+from itertools import zip_longest
 from pathlib import Path
 
 from benchmarks.jobs import MOST_START_UP_MS, SHAPES, START_UPS, TARGETS, Job
 
 OURS = Path(sysconfig.get_path("scripts"))
 DATE = re.compile(rb"\w{3} \w{3} [ \d]\d \d\d:\d\d:\d\d \d{4}")
+WRAPPED_COUNT = re.compile(rb"^.{5}[ \d]*-\d{2,5} ")
 # A child inherits its parent's peak memory, so a bare interpreter starts it.
 PEAK_PROBE = (
     "import os, sys; child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ); "
@@ -54,12 +55,21 @@ class Command:
         stderr = self._run([sys.executable, "-S", "-c", PEAK_PROBE, *self.argv])[1]
         return int(stderr.split()[-1]) / (2**20 if sys.platform == "darwin" else 2**10)
 
-    def output_digest(self) -> bytes:
+    def output(self) -> bytes:
         """Of the latest run in the folder."""
-        digest = hashlib.sha256(DATE.sub(b"", (self.folder / "stdout").read_bytes()))
-        if (self.folder / "ali.csv").exists():
-            digest.update((self.folder / "ali.csv").read_bytes())
-        return digest.digest()
+        csv = self.folder / "ali.csv"
+        stdout = DATE.sub(b"", (self.folder / "stdout").read_bytes())
+        return stdout + csv.read_bytes() if csv.exists() else stdout
+
+
+def same_output(theirs: bytes, ours: bytes) -> bool:
+    """HTK wraps a confusion count past 32767, so it may differ in a row where it shows one."""
+    if theirs == ours or b"Confusion Matrix" not in theirs:
+        return theirs == ours
+    return all(
+        their_row == our_row or WRAPPED_COUNT.search(their_row or b"")
+        for their_row, our_row in zip_longest(theirs.splitlines(), ours.splitlines())
+    )
 
 
 def workload(root: Path, name: str, seed: int, scale: float) -> Path:
@@ -75,13 +85,13 @@ def workload(root: Path, name: str, seed: int, scale: float) -> Path:
 
 def take_turns(ours: Command, other: Command | None, seconds: float) -> bool:
     """At least three turns for each. Returns whether the outputs were equal."""
-    digests = set()
+    outputs = []
     while len(ours.seconds) < 3 or sum(ours.seconds + (other.seconds if other else [])) < seconds:
         for command in [other, ours] if other else [ours]:
             command.time()
             if len(command.seconds) == 1:
-                digests.add(command.output_digest())
-    return len(digests) == 1
+                outputs.append(command.output())
+    return same_output(outputs[0], outputs[-1])
 
 
 def measure(job: Job, folder: Path, legacy: Path | None, seconds: float) -> tuple[str, bool]:

@@ -13,9 +13,7 @@ JUNK = (6550, "LoadHTKLabels: Junk at end of HTK transcription")
 
 
 def loose_dot(result: LabelSets, source: Source, passage: int, start: int, end: int) -> None:
-    result.note(
-        source, start, "HTK counts a closing . with spaces round it or no newline as a word"
-    )
+    result.note(source, start, "HTK counts a final . with spaces round it or no newline as a word")
 
 
 def loose_slashes(result: LabelSets, source: Source, passage: int, start: int, end: int) -> None:
@@ -37,7 +35,7 @@ def incomplete_escape(
 
 
 def missing_label(result: LabelSets, source: Source, passage: int, start: int, end: int) -> None:
-    """One number is a label, unless it ends the file after a timed line: that file was cut short."""
+    """One number is a label, but not at the end of a file of timed lines: that was cut short."""
     line = source.data[start:end]
     before = source.data[max(passage, start - 4096) : start].rstrip().rpartition(b"\n")[2].split()
     if len(line.split()) > 1 or (len(before) > 2 and before[0].isdigit()):

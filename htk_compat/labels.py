@@ -23,6 +23,8 @@ if cython.compiled:
         MutableBytes,
         UInt64,
         Void,
+        eight_bytes,
+        put_eight_bytes,
     )
 else:
     from scoring_core.views import (
@@ -35,6 +37,8 @@ else:
         MutableBytes,
         UInt64,
         Void,
+        eight_bytes,
+        put_eight_bytes,
     )
 
 NOT_A_NUMBER = float("nan")
@@ -76,18 +80,6 @@ def _is_digit(byte: Byte) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _eight_bytes(data: Bytes, at: Index) -> UInt64:
-    value: UInt64 = 0
-    lane: Index
-    for lane in range(8):
-        value |= cython.cast(UInt64, data[at + lane]) << 8 * lane
-    return value
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _ordinary_bytes(eight: UInt64, least: UInt64) -> Index:
     """How many come before the first backslash or byte under `least`."""
     ones: UInt64 = 0x0101010101010101
@@ -105,7 +97,7 @@ def _ordinary_bytes(eight: UInt64, least: UInt64) -> Index:
 @cython.exceptval(check=False)
 def _after_digits(data: Bytes, at: Index) -> Index:
     ones: UInt64 = 0x0101010101010101
-    values: UInt64 = _eight_bytes(data, at) ^ (48 * ones)
+    values: UInt64 = eight_bytes(data, at) ^ (48 * ones)
     if not (values | (values + 118 * ones)) & (128 * ones):
         at += 8
     while _is_digit(data[at]):
@@ -289,14 +281,17 @@ class _Parser:
         self.dot_closes = DOT_CLOSES
         self.in_mlf = IN_MLF
         self.no_score = NOT_A_NUMBER
-        self.capacity = min(16 * len(chosen) + 1024, 1 << 13)
-        self.text = self.text_bytes = bytearray(8 * self.capacity)
-        self.spans = array("q", [0]) * (2 * self.capacity)
-        self.times = array("d", [0]) * (3 * self.capacity if timed else 0)
-        self.lists = array("q", [0]) * (3 * 1024)
-        self.list_ends = array("q", [0]) * 1024
+        self._make_room(1024, 1 << 13)
+        self.lists = array("q", [0]) * (3 * 512)
+        self.list_ends = array("q", [0]) * 512
         self.text_size = self.labels = self.list_count = self.passage_count = 0
         self.earlier_labels = self.earlier_lists = 0
+
+    def _make_room(self, labels: int, text_bytes: int) -> None:
+        self.capacity = labels
+        self.text = self.text_bytes = bytearray(text_bytes)
+        self.spans = array("q", [0]) * (2 * labels)
+        self.times = array("d", [0]) * (3 * labels if self.timed else 0)
 
     def parse(self) -> None:
         sources: list[Source] = self.passages.sources
@@ -311,16 +306,20 @@ class _Parser:
             data: Bytes = self.source.data
             last: Index = first
             size: Index = 0
+            longest: Index = 0
             while last < len(self.chosen) and sources[self.chosen[last]] is self.source:
                 passage: Index = self.chosen[last]
                 size += ends[passage] - starts[passage]
-                if 2 * (ends[passage] - starts[passage]) > len(self.text):
-                    self.flush()
-                    self.text = self.text_bytes = bytearray(2 * (ends[passage] - starts[passage]))
+                longest = max(longest, ends[passage] - starts[passage])
                 if flags[passage] & loose_dot:
                     self._oddity(_LOOSE_DOT, ends[passage], ends[passage])
                 last += 1
-            if size > 1 << 16 and not self.timed:
+            # A long run gets large blocks, since each flush makes it wait for the GIL.
+            long_run: cython.bint = size > 1 << 20
+            if 2 * longest > len(self.text) or (long_run and self.capacity < 1 << 13):
+                self.flush()
+                self._make_room(1 << 13, max(2 * longest, 1 << 17))
+            if long_run and not self.timed:
                 with cython.nogil:
                     self._parse_run(data, classes, starts, ends, flags, first, last)
             else:
@@ -401,10 +400,8 @@ class _Parser:
             word_end: Index = size
             length: Index = 8
             while length == 8:
-                eight: UInt64 = _eight_bytes(data, scan)
-                lane: Index
-                for lane in range(8):
-                    text[word_end + lane] = eight >> 8 * lane & 255
+                eight: UInt64 = eight_bytes(data, scan)
+                put_eight_bytes(text, word_end, eight)
                 length = _ordinary_bytes(eight, 33)
                 word_end += length
                 scan += length
@@ -412,7 +409,7 @@ class _Parser:
             if kind == 1:  # The other fields matter only if they have quotes or escapes.
                 while kind and not kind & 2:
                     scan += 1
-                    while (length := _ordinary_bytes(_eight_bytes(data, scan), 40)) == 8:
+                    while (length := _ordinary_bytes(eight_bytes(data, scan), 40)) == 8:
                         scan += 8
                     scan += length
                     kind = classes[data[scan]]

@@ -26,8 +26,8 @@ LITERAL, ANY_FOLDER, WILDCARD = range(3)
 class Mlf:
     """Entry n has a name, a kind and a passage. The name of a pattern `*/name` is `name`."""
 
-    def __init__(self, text: Text) -> None:
-        self.text = text
+    def __init__(self) -> None:
+        self.text = bytearray()  # The names, copied so that they are close together in memory.
         self.name_spans = array("q")  # A start and an end in `text` for each name.
         self.kinds = bytearray()
         self.passages = Passages()
@@ -36,7 +36,7 @@ class Mlf:
 
     @property
     def names(self) -> list[bytes]:
-        text = self.text
+        text: bytes = bytes(self.text)
         spans: Int64s = self.name_spans
         return [text[spans[at] : spans[at + 1]] for at in range(0, len(spans), 2)]
 
@@ -103,6 +103,28 @@ def _redirection(source: Source, start: int, end: int) -> tuple[bytes, bool] | N
     return fields[1], rest.startswith(b"=>")
 
 
+@cython.cfunc
+def _gathered(data: Bytes, spans: Int64s, count: Index, offset: Index) -> bytearray:
+    """Copy the spans end to end, and make them point into the copy, which will be at `offset`."""
+    index: Index
+    at: Index
+    size: Index = 0
+    for index in range(count):
+        size += spans[2 * index + 1] - spans[2 * index]
+    result = bytearray(size)
+    copy: MutableBytes = result
+    size = 0
+    for index in range(count):
+        start: Index = spans[2 * index]
+        length: Index = spans[2 * index + 1] - start
+        for at in range(length):
+            copy[size + at] = data[start + at]
+        spans[2 * index] = offset + size
+        size += length
+        spans[2 * index + 1] = offset + size
+    return result
+
+
 def read_mlf(source: Source, spaced_dots_close: bool = False) -> Mlf:
     """Index the entries. `spaced_dots_close` is HTK's V1COMPAT."""
     if not source.data:
@@ -120,8 +142,8 @@ def read_mlf(source: Source, spaced_dots_close: bool = False) -> Mlf:
     text = source.data
     data: Bytes = text
     size: Index = len(text)
-    mlf = Mlf(text)
-    block_size: Index = 1024
+    mlf = Mlf()
+    block_size: Index = 256
     start_block, end_block = array("q", [0]) * block_size, array("q", [0]) * block_size
     kind_block, flag_block = bytearray(block_size), bytearray(block_size)
     name_block = array("q", [0]) * (2 * block_size)
@@ -139,6 +161,7 @@ def read_mlf(source: Source, spaced_dots_close: bool = False) -> Mlf:
     at: Index = 0
     while True:
         if count == block_size or at >= size:
+            mlf.text += _gathered(data, names, count, len(mlf.text))
             mlf.name_spans += name_block[: 2 * count]
             mlf.kinds += kind_block[:count]
             mlf.passages.starts += start_block[:count]

@@ -17,8 +17,11 @@ def match(pattern: bytes, name: bytes, is_mask: cython.bint) -> bytes | None:
     little as it can. Only the latest star is ever retried, which bounds the time by the product
     of the lengths.
     """
-    captured = bytearray(pattern.count(b"%")) if is_mask else None
-    left: Index = len(captured) if captured is not None else 0
+    left: Index = 0
+    at: Index
+    for at in range(len(pattern) if is_mask else 0):
+        left += pattern[at] == 37
+    captured: bytearray = bytearray(left)
     in_pattern: Index = len(pattern)
     in_name: Index = len(name)
     star: Index = -1
@@ -32,7 +35,7 @@ def match(pattern: bytes, name: bytes, is_mask: cython.bint) -> bytes | None:
         elif wanted == name[in_name - 1] or wanted == 63 or (wanted == 37 and is_mask):
             in_pattern -= 1
             in_name -= 1
-            if wanted == 37 and captured is not None:
+            if wanted == 37 and is_mask:
                 left -= 1
                 captured[left] = name[in_name]
         elif star >= 0:
@@ -44,4 +47,4 @@ def match(pattern: bytes, name: bytes, is_mask: cython.bint) -> bytes | None:
         in_pattern -= 1
     if in_pattern:
         return None
-    return b"" if captured is None else bytes(captured)
+    return bytes(captured)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from array import array
 
-from kaldi_compat.key_index import find_entries, partition_found
 from kaldi_compat.specifiers import ReadSpecifier
 from kaldi_compat.tables import load_archive, unsorted
 from kaldi_compat.transcript_tables import TranscriptTable, unprintable_words
 from scoring_core.errors import InputError, shown
+from scoring_core.keyed import find_entries, partition_found
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

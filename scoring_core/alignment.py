@@ -22,7 +22,7 @@ else:
 MOST_WORDS = 1_000_000  # In one transcript: about a hundred hours of speech.
 TASK_WORDS = 1 << 14
 THREADED_WORDS = 1 << 16
-CELLS_AT_ONCE = 2048
+PAIRS_AT_ONCE = 128
 GAP = -1
 
 
@@ -118,31 +118,31 @@ class Alignments:
 
     def confusions(self) -> dict[tuple[int, int], int]:
         """How often each reference word, or GAP, met each hypothesis word, or GAP."""
-        references: Int32s
-        hypotheses: Int32s
-        references, hypotheses = self.side_by_side(0, len(self))
-        at: Index
         # Interning the pairs of ids counts them without a Python object for each step.
-        pair_array = array("i", [0]) * (2 * CELLS_AT_ONCE)
-        pairs: Int32s = pair_array
-        spans: Int64s = array("q", [8 * ((at + 1) // 2) for at in range(2 * CELLS_AT_ONCE)])
         cells = Vocabulary()
         totals = array("q")
-        first: Index
-        for first in range(0, len(references), CELLS_AT_ONCE):
-            count: Index = min(CELLS_AT_ONCE, len(references) - first)
-            for at in range(count):
-                pairs[2 * at] = references[first + at]
-                pairs[2 * at + 1] = hypotheses[first + at]
-            _count(cells.intern_spans(pair_array.tobytes(), spans, count), len(cells), totals)
+        for first in range(0, len(self), PAIRS_AT_ONCE):
+            sides = self.side_by_side(first, min(first + PAIRS_AT_ONCE, len(self)))
+            _count_cells(sides[0], sides[1], cells, totals)
         ids = array("i", cells.spellings()[0])
         return dict(zip(zip(ids[0::2], ids[1::2], strict=True), totals, strict=True))
 
 
-def _count(ids: Int32s, size: int, totals: array[int]) -> None:
-    totals += array("q", [0]) * (size - len(totals))
-    counts: Int64s = totals
+def _count_cells(
+    references: Int32s, hypotheses: Int32s, cells: Vocabulary, totals: array[int]
+) -> None:
+    pair_array = array("i", [0]) * (2 * len(references))
+    pairs: Int32s = pair_array
+    spans: Int64s = array("q", [0]) * len(pairs)
     at: Index
+    for at in range(len(references)):
+        pairs[2 * at] = references[at]
+        pairs[2 * at + 1] = hypotheses[at]
+        spans[2 * at] = 8 * at
+        spans[2 * at + 1] = 8 * at + 8
+    ids: Int32s = cells.intern_spans(pair_array.tobytes(), spans, len(references))
+    totals += array("q", [0]) * (len(cells) - len(totals))
+    counts: Int64s = totals
     for at in range(len(ids)):
         counts[ids[at]] += 1
 

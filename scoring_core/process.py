@@ -1,4 +1,4 @@
-"""How a drop-in's process ends."""
+"""How a drop-in's process starts and ends."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # What a shell reports for a program killed by SIGINT or SIGPIPE, as the legacy tools are.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+REUSED_BYTES = 4 << 20
 
 
 def run_tool(main: Callable[[list[str]], int]) -> NoReturn:
@@ -23,6 +24,9 @@ def run_tool(main: Callable[[list[str]], int]) -> NoReturn:
     BrokenPipeError and KeyboardInterrupt through: they end the process quietly.
     """
     gc.disable()
+    # Once glibc has freed a block this large it keeps freed memory for reuse, which saves page
+    # faults worth a tenth of a job. The block is never touched, so it costs nothing.
+    bytes(REUSED_BYTES)
     try:
         status = main(sys.argv)
         sys.stderr.flush()

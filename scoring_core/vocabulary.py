@@ -16,20 +16,20 @@ if cython.compiled:
         UInt64,
         UInt64s,
         Void,
+        eight_bytes,
     )
 else:
-    from scoring_core.views import Bytes, Index, Int32s, Int64s, MutableBytes, UInt64, UInt64s, Void
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _eight_bytes(data: Bytes, at: Index) -> UInt64:
-    value: UInt64 = 0
-    lane: Index
-    for lane in range(8):  # C compilers turn this into one load.
-        value |= cython.cast(UInt64, data[at + lane]) << 8 * lane
-    return value
+    from scoring_core.views import (
+        Bytes,
+        Index,
+        Int32s,
+        Int64s,
+        MutableBytes,
+        UInt64,
+        UInt64s,
+        Void,
+        eight_bytes,
+    )
 
 
 @cython.cfunc
@@ -52,10 +52,10 @@ def _fingerprint(data: Bytes, start: Index, end: Index) -> UInt64:
     at: Index
     if length >= 8:
         for at in range(start, end - 8, 8):
-            value = _scrambled(value ^ _eight_bytes(data, at))
-        return _scrambled(value ^ _eight_bytes(data, end - 8)) ^ length | one << 63
+            value = _scrambled(value ^ eight_bytes(data, at))
+        return _scrambled(value ^ eight_bytes(data, end - 8)) ^ length | one << 63
     if start + 8 <= len(data):
-        value = _eight_bytes(data, start) & ((one << 8 * length) - 1)
+        value = eight_bytes(data, start) & ((one << 8 * length) - 1)
     else:
         for at in range(start, end):
             value |= cython.cast(UInt64, data[at]) << 8 * (at - start)
@@ -71,9 +71,9 @@ def _same_long_word(
     offset: Index
     last: Index = length - 8
     for offset in range(0, last, 8):
-        if _eight_bytes(data, start + offset) != _eight_bytes(other, at + offset):
+        if eight_bytes(data, start + offset) != eight_bytes(other, at + offset):
             return False
-    return _eight_bytes(data, start + last) == _eight_bytes(other, at + last)
+    return eight_bytes(data, start + last) == eight_bytes(other, at + last)
 
 
 @cython.cfunc
@@ -93,6 +93,7 @@ class Vocabulary:
     _slots: Int32s  # Open addressing: the id plus one, or 0 if free.
     _fingerprints: UInt64s
     _shift: Index
+    _text_bytes: bytearray
     _text: MutableBytes
     _offsets: Int64s
     _size: Index
@@ -101,7 +102,7 @@ class Vocabulary:
         self._slots = array("i", [0]) * 1024
         self._fingerprints = array("Q", [0]) * 256
         self._shift = 54
-        self._text = bytearray(2048)
+        self._text = self._text_bytes = bytearray(2048)
         self._offsets = array("q", [0]) * 257
         self._size = 0
 
@@ -123,10 +124,14 @@ class Vocabulary:
         """As `intern_spans`, but an unknown word gives -1."""
         return self._ids(data, spans, count, False)
 
+    @cython.ccall
     def word(self, word_id: Index) -> bytes:
         if not 0 <= word_id < self._size:
             raise IndexError(word_id)
-        return bytes(self._text[self._offsets[word_id] : self._offsets[word_id + 1]])
+        return bytes(self._text_bytes[self._offsets[word_id] : self._offsets[word_id + 1]])
+
+    def words_of(self, ids: Int32s) -> list[bytes]:
+        return [self.word(ids[at]) for at in range(len(ids))]
 
     def words(self) -> list[bytes]:
         text: bytes = bytes(self._text[: self._offsets[self._size]])
@@ -184,9 +189,7 @@ class Vocabulary:
         )
 
     def _grow_text(self, used: Index, needed: Index) -> None:
-        text: MutableBytes = bytearray(2 * needed)
-        text[:used] = self._text[:used]
-        self._text = text
+        self._text = self._text_bytes = self._text_bytes[:used].ljust(2 * needed, b"\0")
 
     def reserve(self, size: Index) -> None:
         """Make room for this many words in all, which is quicker than growing in steps."""

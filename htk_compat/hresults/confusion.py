@@ -16,6 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+LARGEST_SHORT = 32767
+
 
 def stray_error(label: bytes, listed: int, passages: Passages, passage: int) -> HtkError:
     position = passages.starts[passage]
@@ -32,19 +34,18 @@ def stray_error(label: bytes, listed: int, passages: Passages, passage: int) -> 
     )
 
 
-def _cell(count: int) -> bytes:
-    return b" %2d " % count if count < 100 else b"%4d" % count
-
-
 class ConfusionMatrix:
     def __init__(self, alignments: Alignments, words: Vocabulary, labels: list[bytes]) -> None:
         self._alignments = alignments
         self._words = words
         self._labels = labels
         self._cells = alignments.confusions()
-        used = {word for cell in self._cells for word in cell} - {GAP}
+        used = set().union(*self._cells) - {GAP}
         places = {label: place for place, label in enumerate(labels)}  # The last place counts.
         self._places = {word: places.get(words.word(word), -1) for word in used}
+
+    def wraps_in_htk(self) -> bool:
+        return max(self._cells.values(), default=0) > LARGEST_SHORT
 
     def first_stray(self) -> tuple[int, bytes, bool] | None:
         """The first pair with an unlisted label, the label, and whether it is a reference's."""
@@ -71,12 +72,10 @@ class ConfusionMatrix:
         all_words = sum(sum(row.values()) for row in rows.values())
 
         def cells(row: dict[int, int]) -> bytes:
-            pieces = []
-            filled = 0
-            for at, count in sorted((columns[word], count) for word, count in row.items()):
-                pieces += [_cell(0) * (at - filled), _cell(count)]
-                filled = at + 1
-            return b"".join(pieces) + _cell(0) * (len(columns) - filled)
+            pieces = [b"  0 "] * len(columns)
+            for word, count in row.items():
+                pieces[columns[word]] = b" %2d " % count if count < 100 else b"%4d" % count
+            return b"".join(pieces)
 
         yield bar(b"Confusion Matrix", width)
         heads = list(map(self._words.word, columns))

@@ -43,7 +43,9 @@ def run_job(
         SpottingReport(pairs, selection, options, write).print(spotting)
     else:
         recognition = Recognition(selection, hypotheses, references, vocabulary, options)
-        RecognitionReport(pairs, selection, options, write).print(recognition, vocabulary, labels)
+        RecognitionReport(pairs, selection, options, write).print(
+            recognition, vocabulary, labels, note
+        )
 
 
 def _find_pairs(arguments: Arguments, options: Options, write: Write) -> tuple[Pairs, list[bytes]]:

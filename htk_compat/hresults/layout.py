@@ -55,8 +55,8 @@ class PlainLayout:
     def files_heading(self) -> bytes:
         return bar(b"File Results", self.width)
 
-    def file_label(self, name: bytes) -> bytes:
-        return name
+    def file_labels(self, names: list[bytes]) -> list[bytes]:
+        return names
 
     def file_figures(self, counts: Counts) -> bytes:
         return b":  %b(%b)  [H=%4d, D=%3d, S=%3d, I=%3d, N=%3d]\n" % (
@@ -129,8 +129,8 @@ class NistLayout(PlainLayout):
     def files_heading(self) -> bytes:
         return b""
 
-    def file_label(self, name: bytes) -> bytes:
-        return self.RULE + b"    | %15b" % clipped(name, 15)
+    def file_labels(self, names: list[bytes]) -> list[bytes]:
+        return [self.RULE + b"    | %15b" % clipped(name, 15) for name in names]
 
     def file_figures(self, counts: Counts) -> bytes:
         return b" |%b        |\n" % b"".join(_text(rate, 7) for rate in _rates(counts, True))

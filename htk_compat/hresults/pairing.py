@@ -41,6 +41,8 @@ class Pairs:
 
     def names(self, utterances: array[int]) -> list[bytes]:
         given = self.given_names
+        if not given:
+            return self.index.names(array("i", map(self.hypotheses.__getitem__, utterances)))
         entries = array("i", [self.hypotheses[at] for at in utterances if at not in given])
         found = iter(self.index.names(entries))
         return [given[at] if at in given else next(found) for at in utterances]

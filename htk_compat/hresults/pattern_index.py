@@ -56,10 +56,14 @@ class PatternIndex:
     def pattern(self, entry: int) -> tuple[bytes, int]:
         return self.texts.word(self.text_ids[entry]), self.kinds[entry]
 
-    def names(self, entries: Int32s) -> list[bytes]:
+    def names(self, entries: array[int]) -> list[bytes]:
         text_ids: Int32s = self.text_ids
-        word = self.texts.word
-        return [word(text_ids[entries[at]]) for at in range(len(entries))]
+        wanted = array("i", entries)
+        ids: Int32s = wanted
+        at: Index
+        for at in range(len(ids)):
+            ids[at] = text_ids[ids[at]]
+        return self.texts.words_of(wanted)
 
     def extend(self, text: Bytes, spans: Int64s, kinds: bytearray) -> None:
         known: Index = len(self.kinds)
@@ -130,10 +134,7 @@ class PatternIndex:
                 for entry in self.by_stretch.get(name[at : at + length], ()):
                     if entry >= best:
                         break
-                    if (
-                        entry >= start
-                        and self.match(self.wildcards[entry], name, False) is not None
-                    ):
+                    if entry >= start and self.matches(entry, name):
                         best = entry
         return best
 
@@ -148,7 +149,7 @@ class PatternIndex:
         return entry
 
     def sole_matches(self, text: Bytes, name_spans: array[int]) -> array[int]:
-        """For many names at once: the pattern, if it is quickly seen to be the only match, or -1."""
+        """For each name, the pattern if it is quickly seen to be the only match, or else -1."""
         count: Index = len(name_spans) // 2
         result = array("i", [-1]) * count
         if self.wildcards:

@@ -14,11 +14,11 @@ from scoring_core.vocabulary import Vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     from htk_compat.hresults.options import Write
 
-ITEMS_AT_ONCE = 2000
+ITEMS_AT_ONCE = 500  # Few enough for their text to stay in the cache.
 
 
 class Report:
@@ -49,11 +49,19 @@ class Report:
 
 
 class RecognitionReport(Report):
-    def print(self, recognition: Recognition, words: Vocabulary, labels: list[bytes]) -> None:
+    def print(
+        self,
+        recognition: Recognition,
+        words: Vocabulary,
+        labels: list[bytes],
+        note: Callable[[str], None],
+    ) -> None:
         options, selection, alignments = self.options, self.selection, recognition.alignments
+        named = options.speaker_mask or options.per_file or options.aligned
+        self.names = self.pairs.names(selection.utterances) if named else []
         speakers = None
         if options.speaker_mask:
-            speakers = Speakers(options.speaker_mask, self._names(0, len(alignments)), alignments)
+            speakers = Speakers(options.speaker_mask, self.names, alignments)
         matrix = None
         if options.confusion:
             from htk_compat.hresults.confusion import ConfusionMatrix
@@ -61,6 +69,8 @@ class RecognitionReport(Report):
             matrix = ConfusionMatrix(alignments, words, labels)
             if stray := matrix.first_stray():
                 self._stop_at_stray(*stray, len(labels))
+            elif matrix.wraps_in_htk() and not selection.failure:
+                note("HTK wraps a confusion count past 32767; these counts are the true ones")
 
         for text in self._utterances(recognition, words, speakers):
             self.write(text)
@@ -90,9 +100,6 @@ class RecognitionReport(Report):
         selection.keep(item + 1)
         selection.length = utterance
 
-    def _names(self, first: int, last: int) -> list[bytes]:
-        return self.pairs.names(self.selection.utterances[first:last])
-
     def _utterances(
         self, recognition: Recognition, words: Vocabulary, speakers: Speakers | None
     ) -> Iterator[bytes]:
@@ -103,26 +110,29 @@ class RecognitionReport(Report):
         if options.aligned:
             from htk_compat.hresults.aligned import aligned_lines
 
-            spellings = words.spellings()
+            text, offsets = words.spellings()
+            text += bytes(8)
             reference_name = ReferenceNames(options).of
         figures: dict[bytes, bytes] = {}
         detailed = remarks or options.per_file or options.aligned or options.trace
         for first in range(0, items if detailed else 0, ITEMS_AT_ONCE):
             last = min(first + ITEMS_AT_ONCE, items)
-            names = self._names(first, last)
+            names = self.names[first:last]
             columns = []
             if remarks:
                 columns.append([remarks.get(item, b"") for item in range(first, last)])
             if speakers and options.trace & TRACE_SPEAKERS:
                 columns.append(list(map(_speaker_trace, names, speakers.names[first:last])))
             if options.per_file:
-                columns.append(list(map(self.layout.file_label, map(base_name, names))))
+                columns.append(
+                    self.layout.file_labels([name.rpartition(b"/")[2] for name in names])
+                )
                 columns.append(self._file_figures(recognition, first, last, figures))
                 if first == 0:
                     heading = self.header(selection.utterances[0]) + self.layout.files_heading()
                     columns[-2][0] = heading + columns[-2][0]
             if options.aligned:
-                blocks = aligned_lines(recognition.alignments, first, last, *spellings)
+                blocks = aligned_lines(recognition.alignments, first, last, text, offsets)
                 columns.append(
                     [
                         block
@@ -131,7 +141,7 @@ class RecognitionReport(Report):
                     ]
                 )
                 columns.append(blocks)
-            cells = [b""] * (len(columns) * len(names))
+            cells = [b""] * (len(columns) * (last - first))
             for index, column in enumerate(columns):
                 cells[index :: len(columns)] = column
             yield b"".join(cells)

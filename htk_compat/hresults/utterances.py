@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-THREADED_PAIRS = 1000
+THREADED_BYTES = 1 << 20
 
 
 class Side:
@@ -81,7 +81,12 @@ def read_sides(pairs: Pairs, options: Options, words: Vocabulary) -> tuple[Side,
         side.labels = side.read(options, words, side.level)
 
     # Only long runs of one file are parsed without the GIL.
-    if len(pairs.references) > THREADED_PAIRS * len(pairs.rec_files) and not options.spotting:
+    sources = pairs.passages.sources
+    if (
+        pairs.hypotheses
+        and len(sources[pairs.hypotheses[0]].data) > THREADED_BYTES
+        and not options.spotting
+    ):
         run_together([lambda: read(sides[0]), lambda: read(sides[1])])
     else:
         read(sides[0])
