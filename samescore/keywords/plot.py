@@ -28,7 +28,7 @@ MAXIMUM: dict[str, Any] = ACTUAL | {
     "markersize": 10,
     "fillstyle": "none",
 }
-MISS_TICKS = (0.1, 1, 2, 5, 10, 20, 40, 60, 80, 90, 95, 98, 99, 99.9)
+MISS_TICKS = (0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
 
 
 def plot_format(path: str | os.PathLike[str]) -> str:
@@ -48,14 +48,14 @@ def plot_kws(result: KwsResult, path: str | os.PathLike[str]) -> None:
     file_format = plot_format(path)
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(11, 4.8), dpi=150, layout="constrained")
+    figure = Figure(figsize=(11, 5.6), dpi=150, layout="constrained")
     points = _visible_points(result.curve)
     for place, draw in enumerate((_draw_det, _draw_twv), 1):
         axes = figure.add_subplot(1, 2, place)
         draw(axes, result, points)
         axes.grid(color="#e3e7ec")
         axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(loc="best", framealpha=0.9, edgecolor="#e3e7ec")
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=2, frameon=False)
     with WholeFile(path) as file:
         figure.savefig(file, format=file_format)
 
@@ -87,30 +87,38 @@ def _deviates(rates: Iterable[float], low: float, high: float) -> list[float]:
     return [NormalDist().inv_cdf(min(max(rate, low), high)) for rate in rates]
 
 
-def _draw_det(axes: Axes, result: KwsResult, points: list[int]) -> None:
-    curve, best = result.curve, _best_point(result)
-    false_alarms = [curve.false_alarm_rates[at] for at in (*points, best)]
-    misses = [curve.miss_rates[at] for at in (*points, best)]
-    false_alarms.append(result.false_alarm_rate)
-    misses.append(result.miss_rate)
-
-    rates = [min(max(rate, 1e-12), 0.05) for rate in false_alarms if rate > 0] or [1e-4]
+def _det_ticks(false_alarms: list[float], misses: list[float]) -> tuple[list[float], list[float]]:
+    least = max([tick for tick in MISS_TICKS if tick <= min(*misses, 0.4)], default=MISS_TICKS[0])
+    most = 0.98 if min(misses) < 0.9 else MISS_TICKS[-1]
+    rates = [
+        min(max(rate, 1e-12), 0.05)
+        for rate, miss in zip(false_alarms, misses, strict=True)
+        if rate > 0 and miss <= most
+    ] or [1e-4]
     powers = range(math.ceil(math.log10(min(rates))) - 1, math.floor(math.log10(max(rates))) + 2)
     across = [10.0**power for power in powers] + [0.5] * (max(false_alarms) > 0.1)
-    least = max([tick for tick in MISS_TICKS if tick <= 100 * min(*misses, 0.4)], default=0.1)
-    most = 98 if min(misses) < 0.9 else 99.9
-    up = [tick / 100 for tick in MISS_TICKS if least <= tick <= most]
+    return across, [tick for tick in MISS_TICKS if least <= tick <= most]
 
-    x = _deviates(false_alarms, across[0], across[-1])
-    y = _deviates(misses, up[0], up[-1])
-    axes.plot(x[:-2], y[:-2], color=BLUE, linewidth=1.8, label="All thresholds")
-    axes.plot(x[-1], y[-1], label=f"ATWV {result.atwv:.4f}", **ACTUAL)
-    axes.plot(x[-2], y[-2], label=f"MTWV {result.mtwv:.4f}", **MAXIMUM)
-    for axis, ticks, values in ((axes.xaxis, across, false_alarms), (axes.yaxis, up, misses)):
-        labels = [f"{100 * tick:g}" for tick in ticks]
-        labels[0] = "≤" * (min(values) < ticks[0]) + labels[0]
-        labels[-1] = "≥" * (max(values) > ticks[-1]) + labels[-1]
+
+def _draw_det(axes: Axes, result: KwsResult, points: list[int]) -> None:
+    curve, best = result.curve, _best_point(result)
+    false_alarms = [curve.false_alarm_rates[at] for at in points]
+    misses = [curve.miss_rates[at] for at in points]
+    across, up = _det_ticks([*false_alarms, result.false_alarm_rate], [*misses, result.miss_rate])
+    line = _deviates(false_alarms, across[0], across[-1]), _deviates(misses, up[0], 1 - 1e-9)
+    axes.plot(*line, color=BLUE, linewidth=1.8, label="All thresholds")
+    for label, style, false_alarm, miss in (
+        (f"MTWV {result.mtwv:.4f}", MAXIMUM, curve.false_alarm_rates[best], curve.miss_rates[best]),
+        (f"ATWV {result.atwv:.4f}", ACTUAL, result.false_alarm_rate, result.miss_rate),
+    ):
+        x, y = _deviates([false_alarm], across[0], across[-1]), _deviates([miss], up[0], up[-1])
+        axes.plot(x, y, label=label, **style)
+    for axis, ticks, rates in ((axes.xaxis, across, false_alarms), (axes.yaxis, up, misses)):
+        labels = [f"{100 * tick:.10f}".rstrip("0").rstrip(".") for tick in ticks]
+        labels[0] = "≤" * (min(rates) < ticks[0]) + labels[0]
         axis.set_ticks(_deviates(ticks, 0, 1), labels)
+    bottom, top = _deviates((up[0], up[-1]), 0, 1)
+    axes.set_ylim(bottom - 0.1, top + 0.1)
     axes.set(title="Detection error trade-off", xlabel="False alarms (%)", ylabel="Misses (%)")
 
 

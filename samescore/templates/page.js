@@ -59,7 +59,8 @@ function drawSteps(from, to, matches) {
 }
 
 function drawHeading(n) {
-  const [, substitutions, deletions, insertions] = system.counts.subarray(4 * n, 4 * n + 4);
+  const counts = system.counts.subarray(4 * n, 4 * n + 4);
+  const [, substitutions, deletions, insertions] = Array.from(counts, grouped);
   const [errors, length] = [system.errors(n), system.length(n)];
   const kinds = errors ? ` (${substitutions} S, ${deletions} D, ${insertions} I)` : "";
   const tally = `${counted(errors, "error")}${kinds} in ${counted(length, data.unit)}: `;
@@ -73,11 +74,11 @@ function drawHeading(n) {
   );
 }
 
-function drawUtterance(n) {
+function drawUtterance(n, wanted) {
   const [start, end] = [system.starts[n], system.starts[n + 1]];
   const matches = new Set(finders.flatMap((finder) => finder(n, Infinity)));
   const [firstMatch = start] = matches;
-  let from = Math.max(start, Math.min(firstMatch - STEPS_BEFORE_MATCH, end - FIRST_STEPS));
+  let from = Math.max(start, Math.min((wanted ?? firstMatch) - STEPS_BEFORE_MATCH, end - FIRST_STEPS));
   let to = Math.min(end, from + FIRST_STEPS);
 
   function extend(button, steps) {
@@ -98,7 +99,15 @@ function drawUtterance(n) {
     to = Math.min(end, to + MORE_STEPS);
     extend(later, drawSteps(old, to, matches));
   });
+  const nextMatch = () => [...matches].find((at) => at >= to);
+  const skip = link(() => {
+    const moved = drawUtterance(n, nextMatch());
+    article.replaceWith(moved);
+    const buttons = moved.querySelectorAll("button:not([hidden])");
+    buttons[buttons.length - 1].focus();
+  }, "Skip to the next match");
   function label() {
+    skip.hidden = nextMatch() === undefined;
     for (const [button, left, where] of [[earlier, from - start, "earlier"], [later, end - to, "more"]]) {
       button.hidden = !left;
       const share = left > MORE_STEPS ? `${grouped(MORE_STEPS)} of ` : "";
@@ -106,13 +115,15 @@ function drawUtterance(n) {
     }
   }
   label();
-  return element("article", "", drawHeading(n), earlier, drawSteps(from, to, matches), later);
+  const steps = drawSteps(from, to, matches);
+  const article = element("article", "", drawHeading(n), earlier, steps, later, skip);
+  return article;
 }
 
 function drawPage(wanted) {
   const pages = Math.max(1, Math.ceil(listed.length / PAGE_SIZE));
   page = Math.min(Math.max(0, wanted), pages - 1);
-  const shown = listed.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map(drawUtterance);
+  const shown = listed.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map((n) => drawUtterance(n));
   byId("utterances").replaceChildren(...shown);
   byId("found").textContent =
     `${grouped(listed.length)} of ${counted(data.ids.length, "utterance")}` +

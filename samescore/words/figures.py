@@ -46,7 +46,8 @@ def ranking_table(ranking: Sequence[RankedSystem]) -> tuple[list[str], list[list
         if test:
             versus = [percent(test.difference, "+"), UNDEFINED, UNDEFINED]
             if test.p_value is not None:
-                versus[1:] = f"{test.p_value:.3g}", "yes" if test.significant else "no"
+                p_value = f"{test.p_value:.4f}" if test.p_value >= 0.0001 else "<0.0001"
+                versus[1:] = p_value, "yes" if test.significant else "no"
         rate = [percent(result.error_rate), interval_text(result.interval)]
         errors = map(str, count_cells(result.counts)[2:])
         rows.append([str(system.rank), result.name, *rate, *errors, *versus])
