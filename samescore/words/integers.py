@@ -12,9 +12,8 @@ from typing import Any
 from htk_compat.transcriptions import Transcriptions
 from kaldi_compat.streams import read_file
 from kaldi_compat.transcript_tables import parse_transcripts
-from samescore.words.batches import Interner
+from samescore.words.batches import Interner, clean_text
 from scoring_core.errors import InputError, shown
-from scoring_core.files import plain_text
 from scoring_core.transcripts import end_to_end
 from scoring_core.vocabulary import Vocabulary
 
@@ -29,7 +28,7 @@ class Symbols:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.source = os.fspath(path)
         self.words: dict[int, bytes] = {}
-        for number, line in enumerate(plain_text(read_file(path), self.source).splitlines(), 1):
+        for number, line in enumerate(clean_text(read_file(path), self.source).splitlines(), 1):
             fields = line.split()
             if not fields:
                 continue
@@ -59,7 +58,7 @@ class IntegerArchive:
             self._batch = _read_binary(data, source, numbers, interner)
         else:
             # kaldi-io joins a text entry of under two characters to the next line.
-            table = parse_transcripts(data, source, numbers, interner.keys)
+            table = parse_transcripts(clean_text(data, source), source, numbers, interner.keys)
             line = table.lines.__getitem__
             self._batch = interner.batch(table.transcripts, table.keys, source, line)
         self._numbers = numbers.words()

@@ -6,16 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from htk_compat.transcriptions import LINES, Transcriptions, parse_transcriptions
-from htk_compat.transcriptions import read_transcriptions as read_folder
+from htk_compat.transcriptions import (
+    LINES,
+    Transcriptions,
+    parse_transcriptions,
+    read_transcriptions,
+)
 from kaldi_compat.streams import read_file
 from kaldi_compat.transcript_tables import parse_transcripts
-from samescore.words.batches import Interner
+from samescore.words.batches import Interner, clean_text
 from samescore.words.in_memory import Sentences, from_memory
 from samescore.words.integers import IntegerArchive, Symbols, is_binary_archive
 from samescore.words.trn import TrnLines, may_be_trn, read_trn
 from scoring_core.errors import InputError, SamescoreError, shown
-from scoring_core.files import line_number, plain_text
 from scoring_core.transcripts import split_lines
 from scoring_core.vocabulary import Vocabulary
 
@@ -84,19 +87,15 @@ class _Reader:
     def read(self, file: TranscriptFile, option: str) -> Transcriptions | _Undecided:
         interner, source = self._interner, os.fspath(file.path)
         if file.format == "auto" and os.path.isdir(source):
-            return read_folder(source, interner.words, interner.keys)
+            return read_transcriptions(source, interner.words, interner.keys)
         data = read_file(source)
         if data.startswith(b"\x1f\x8b"):
             raise InputError("this file is compressed; unpack it with gunzip", source)
         if file.format == "integers" or (file.format == "auto" and is_binary_archive(data)):
             return self._integers(file, data)
-        data = plain_text(data, source)
-        if 0 in data:
-            line = line_number(data, data.find(0))
-            raise InputError("a null byte: this is not text", source, line)
+        data = clean_text(data, source)
         if file.format == "sentences":
-            text = b"\n".join(data.splitlines())
-            transcripts = split_lines(text, interner.words).transcripts
+            transcripts = split_lines(data.removesuffix(b"\n"), interner.words).transcripts
             return interner.batch(transcripts, None, source, lambda entry: entry + 1)
         if file.format == "text":
             return self._text(data, source)
@@ -190,7 +189,7 @@ class _Reader:
 def _only_integers(data: bytes) -> bool:
     """Whether the lines have integers after their ids, and nothing else."""
     for text in (data[:4096], data):  # The start settles nearly every file.
-        text = _INDENT.sub(b"\n", b"\n" + text.replace(b"\r", b"\n"))
+        text = _INDENT.sub(b"\n", b"\n" + text)
         if _WORD_AFTER_ID.search(text):
             return False
     return re.search(rb"[ \t][0-9]", text) is not None

@@ -4,8 +4,9 @@ import os
 from collections.abc import Mapping, Sequence
 
 from htk_compat.patterns import match
-from kaldi_compat.transcript_tables import read_transcripts
-from samescore.words.batches import Interner
+from kaldi_compat.streams import read_file
+from kaldi_compat.transcript_tables import parse_transcripts
+from samescore.words.batches import Interner, clean_text
 from scoring_core.errors import InputError, SamescoreError
 from scoring_core.vocabulary import Vocabulary
 
@@ -46,7 +47,7 @@ def masked_speakers(mask: str, ids: list[str], interner: Interner) -> list[str]:
 
 def _read_utt2spk(path: str, interner: Interner) -> dict[str, str]:
     vocabulary = Vocabulary()
-    table = read_transcripts(path, vocabulary, Vocabulary())
+    table = parse_transcripts(clean_text(read_file(path), path), path, vocabulary, Vocabulary())
     names = list(map(interner.decode, vocabulary.words()))
     speakers: dict[str, str] = {}
     for entry, key in enumerate(map(interner.decode, table.all_keys())):

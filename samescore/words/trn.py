@@ -7,7 +7,6 @@ from itertools import accumulate
 from htk_compat.transcriptions import Transcriptions
 from samescore.words.batches import Interner
 from scoring_core.errors import InputError, shown
-from scoring_core.files import BYTE_ORDER_MARK
 from scoring_core.transcripts import split_lines
 
 SAMPLE_LINES = 1000
@@ -25,7 +24,7 @@ class TrnLines:
         self.texts: list[bytes] = []
         self.ids: list[bytes] = []
         for number, line in enumerate(data.splitlines(), 1):
-            line = line.removeprefix(BYTE_ORDER_MARK).strip()
+            line = line.strip()
             if line and not line.startswith(b";;"):
                 text, bracket, rest = line.rpartition(b"(")
                 found = _ID.fullmatch(rest) if bracket else None

@@ -52,7 +52,7 @@ def test_no_threshold_beats_the_best_one(seed):
 
 
 @pytest.mark.parametrize(
-    ("case", "duration"), enumerate([3600, 32485.4, 36000.5, 32485.4, 36000.5, 32485.4])
+    ("case", "duration"), list(enumerate([3600, 32485.4, 36000.5, 32485.4, 36000.5, 32485.4]))
 )
 def test_compute_atwv_s_values_from_its_hits_and_from_its_csv(case, duration, tmp_path):
     report, header, rows = recorded(f"atwv-scores/csv-{case}").partition(HEADER)
@@ -114,7 +114,7 @@ def test_no_references_is_an_error():
 
 @pytest.mark.parametrize(
     "hits",
-    [HITS, [], HITS[1:2], [row[:4] + (0.7,) for row in REFERENCES], [("cat", 1, 0, 50, -math.inf)]],
+    [HITS, [], HITS[1:2], [(*row[:4], 0.7) for row in REFERENCES], [("cat", 1, 0, 50, -math.inf)]],
     ids=["usual", "none", "false", "perfect", "infinite"],
 )
 def test_plots_carry_the_values(hits, tmp_path):

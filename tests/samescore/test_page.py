@@ -10,6 +10,7 @@ from tests.recorded import FIXTURES
 from tests.samescore.browser import start_chromium
 
 EXAMPLES = FIXTURES / "analysis"
+GAP = "\N{EN DASH}"
 
 
 class Page:
@@ -73,7 +74,7 @@ def test_summary_speakers_and_confusions(old):
 
 def test_errors_are_marked_by_letter_as_well_as_colour(old):
     assert old.search("ben_0") == ["ben_04", "ben_01", "ben_02", "ben_03"]
-    for letter, words in (("S", ["the", "a"]), ("D", ["the", "–"]), ("I", ["–", "uh"])):
+    for letter, words in (("S", ["the", "a"]), ("D", ["the", GAP]), ("I", [GAP, "uh"])):
         assert old.texts(f".step.{letter} span")[:2] == words
         mark = "return getComputedStyle(arguments[0], '::after').content"
         assert old.browser.execute_script(mark, old.find(f".step.{letter}")) == f'"{letter}"'
@@ -175,12 +176,7 @@ def test_a_long_utterance_is_drawn_around_what_is_sought(show):
         if button.is_displayed()
     ]:
         buttons[0].send_keys(Keys.ENTER)
-    assert (
-        page.browser.execute_script(
-            "return [...document.querySelectorAll('.step :first-child')].map(node => node.textContent)"
-        )
-        == words
-    )
+    assert page.texts(".step :first-child") == words
 
 
 def test_a_page_too_big_for_a_browser_is_refused(monkeypatch, tmp_path):

@@ -115,7 +115,7 @@ def test_lines_without_ids_need_an_option(file):
         wer(file(said), file(heard))
     result = wer(file(said, format="sentences"), file(heard, format="sentences"))
     assert result.counts == Counts(4, 0, 1, 1, 3, 2)
-    assert wer(file(said, format="text"), file(heard, format="text")).counts.words == 3
+    assert wer(file(said, format="text"), {"a": "dog"}).counts.words == 3
 
 
 def test_a_last_word_in_brackets_is_never_guessed_at(file):
