@@ -8,6 +8,7 @@ from typing import Literal, get_args
 
 from htk_compat.transcriptions import (
     LINES,
+    MLF,
     Transcriptions,
     parse_transcriptions,
     read_transcriptions,
@@ -15,6 +16,7 @@ from htk_compat.transcriptions import (
 from kaldi_compat.streams import read_file
 from kaldi_compat.transcript_tables import parse_transcripts
 from samescore.words.batches import Interner, clean_text
+from samescore.words.folders import with_folders
 from samescore.words.in_memory import Sentences, from_memory
 from samescore.words.integers import IntegerArchive, Symbols, is_binary_archive
 from samescore.words.trn import TrnLines, may_be_trn, read_trn
@@ -65,7 +67,7 @@ def read_sources(sources: Sequence[Source], interner: Interner) -> list[Transcri
             found.append(from_memory(source, name, interner))
     batches = [reader.decide(item) if isinstance(item, _Undecided) else item for item in found]
     reader.refuse_unspelled(batches)
-    return batches
+    return with_folders(batches, list(map(reader.mlf_texts.get, batches)), interner)
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ class _Undecided:
 class _Reader:
     def __init__(self, interner: Interner) -> None:
         self._interner = interner
+        self.mlf_texts: dict[Transcriptions, bytes] = {}
         self._symbols: dict[str, Symbols] = {}
         self._all_integers: list[tuple[Transcriptions, str]] = []
 
@@ -120,6 +123,8 @@ class _Reader:
             self._refuse_numerals(file, option, data)
             return self._integers(file, data)
         batch = parse_transcriptions(data, source, interner.words, interner.keys)
+        if batch.form == MLF:
+            self.mlf_texts[batch] = data
         if integers and batch.form == LINES:
             self._all_integers.append((batch, option))
         return batch

@@ -39,7 +39,7 @@ def masked_speakers(mask: str, ids: list[str], interner: Interner) -> list[str]:
         if speaker is None:
             raise SamescoreError(
                 f"the speaker mask '{mask}' does not fit the utterance id '{key}'; it must match"
-                " the whole id, which has no folder and no extension"
+                " the whole id"
             )
         speakers.append(interner.decode(speaker))
     return speakers

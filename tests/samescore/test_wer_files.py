@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from samescore import Counts, InputError, SamescoreError, TranscriptFile, wer
+from samescore import Counts, InputError, SamescoreError, TranscriptFile, wer, wer_each
 from tests.samescore.samples import samescore
 
 pytestmark = pytest.mark.every_build
@@ -77,6 +77,29 @@ def test_a_folder_of_cslu_files(tmp_path):
         header = "MillisecondsPerFrame: 1.0\nEND OF HEADER\n"
         (tmp_path / f"{key}.wrd").write_text(header + rows, encoding="utf-8")
     assert wer(tmp_path, HEARD).counts == COUNTS
+
+
+def test_folders_tell_entries_of_one_name_apart(file):
+    said = file(mlf({"lab/al/sa1": "a b", "lab/bo/sa1": "c", "lab/bo/sa2": "d"}))
+    result = wer(said, file(mlf({"out/2/bo/sa1": "c", "out/2/al/sa1": "a"})), speaker_mask="%%/*")
+    assert result.speakers == {"al": Counts(1, 0, 1, 0, 1, 1), "bo": Counts(1, 0, 1, 0, 2, 1)}
+    assert result.absent == ("bo/sa2",)
+    assert wer(said, file(mlf({"out/bo/sa1": "c"}))).absent == ("al/sa1", "bo/sa2")
+    with pytest.raises(InputError, match="'cy/sa1' has no reference"):
+        wer(said, file(mlf({"bo/sa1": "c", "cy/sa1": "c"})))
+    with pytest.raises(InputError, match=":5: duplicate utterance id 'bo/sa1'"):
+        wer(said, file(mlf({"bo/sa1": "c"}) + mlf({"bo/sa1": "c"})[8:]))
+
+
+def test_many_speakers_may_share_a_reference(file):
+    systems = {
+        "old": file(mlf({"old/al/p1": "a", "old/bo/p1": "x", "old/al/p2": "b"})),
+        "new": file(mlf({"new/al/p1": "a", "new/cy/p1": "a", "new/al/p2": "b"})),
+    }
+    old, new = wer_each(file(mlf({"p1": "a", "p2": "b"})), systems)
+    assert [utterance.id for utterance in old.utterances] == ["al/p1", "bo/p1", "al/p2", "cy/p1"]
+    assert (old.counts, old.absent) == (Counts(2, 1, 1, 0, 4, 2), ("cy/p1",))
+    assert (new.counts, new.absent) == (Counts(3, 0, 1, 0, 4, 1), ("bo/p1",))
 
 
 SAVINGS = {

@@ -1,0 +1,79 @@
+"""MLFs in which a file name recurs, as when every speaker's folder has a `sa1.lab`."""
+
+import posixpath
+from array import array
+
+from htk_compat.mlf import read_mlf
+from htk_compat.sources import Source
+from htk_compat.transcriptions import Transcriptions
+from samescore.words.batches import NUMBERED, Interner
+from scoring_core.keyed import find_entries
+
+
+def with_folders(
+    batches: list[Transcriptions], mlf_texts: list[bytes | None], interner: Interner
+) -> list[Transcriptions]:
+    """If base names do not tell an MLF's entries apart, the batches with paths for ids.
+
+    A hypothesis takes the reference whose path ends its own. Several may take the same one.
+    """
+    repeats = (
+        find_entries(array("i"), batch.keys, len(interner.keys))[1]
+        for batch, text in zip(batches, mlf_texts, strict=True)
+        if text
+    )
+    if not any(repeats) or any(batch.form == NUMBERED for batch in batches):
+        return batches
+    paths = list(map(_paths, batches, mlf_texts))
+    if any(len(set(side)) < len(side) for side in paths):
+        return [_renamed(*pair, interner) for pair in zip(batches, paths, strict=True)]
+    entries = {path: entry for entry, path in enumerate(_shortened(paths[0]))}
+    owners = [[_owner(path, entries) for path in side] for side in paths[1:]]
+    taken = [[owner for owner in side if owner is not None] for side in owners]
+    # If references are shared, each is scored once for each hypothesis, under the latter's path.
+    shared = set().union(*taken) if any(len(set(side)) < len(side) for side in taken) else set()
+    reference_ids = list(entries)
+    wanted = {key: entry for key, entry in entries.items() if entry not in shared}
+    result = []
+    for batch, side, side_owners in zip(batches[1:], paths[1:], owners, strict=True):
+        ids = []
+        for path, owner in zip(_shortened(side), side_owners, strict=True):
+            ids.append(path if owner is None or owner in shared else reference_ids[owner])
+            if owner is not None and wanted.setdefault(ids[-1], owner) != owner:
+                raise batch.error(len(ids) - 1, "this name fits more than one reference")
+        result.append(_renamed(batch, ids, interner))
+    chosen = array("i", wanted.values())
+    references = interner.batch(
+        batches[0].transcripts.select(chosen),
+        array("i", map(interner.keys.intern, wanted)),
+        batches[0].source,
+        lambda entry: batches[0].locate(chosen[entry])[1],
+    )
+    return [references, *result]
+
+
+def _paths(batch: Transcriptions, mlf_text: bytes | None) -> list[bytes]:
+    if mlf_text is None:
+        return batch.all_keys()
+    names = read_mlf(Source(batch.source, mlf_text)).names
+    return [posixpath.splitext(name.replace(b"\\", b"/").rpartition(b"*/")[2])[0] for name in names]
+
+
+def _shortened(paths: list[bytes]) -> list[bytes]:
+    """Without the folders that all have in common."""
+    first, last = min(paths, default=b""), max(paths, default=b"")
+    end = first.rfind(b"/") + 1
+    while not last.startswith(first[:end]):
+        end = first.rfind(b"/", 0, end - 1) + 1
+    return [path[end:] for path in paths]
+
+
+def _owner(path: bytes, entries: dict[bytes, int]) -> int | None:
+    while path and path not in entries:
+        path = path.partition(b"/")[2]
+    return entries.get(path)
+
+
+def _renamed(batch: Transcriptions, ids: list[bytes], interner: Interner) -> Transcriptions:
+    keys = array("i", map(interner.keys.intern, ids))
+    return interner.batch(batch.transcripts, keys, batch.source, lambda at: batch.locate(at)[1])
