@@ -97,7 +97,7 @@ class Arguments:
             found = f", not the switch {shown(self._words[-1])}" if self._words else ""
             raise HtkError(need + found, (3319, f"HResults: {report}"))
         text = self._words.pop()
-        if not self._extended_names:
+        if not (self._extended_names and (b"[" in text or b"=" in text)):
             return text
         _, bracket, indices = text.partition(b"[")
         if b"," in indices:

@@ -45,8 +45,9 @@ class _Parser:
         self.passage = passage
         self.result = result
         self.tokens = []
+        line: bytes
         for line in passages.text(passage).replace(b",", b" , ").splitlines():
-            self.tokens += line.split()
+            self.tokens.extend(line.split())
             self.tokens.append(LINE_END)
         self.tokens += [FILE_END, FILE_END]
         self.at = 0

@@ -590,7 +590,7 @@ class _Parser:
     @cython.with_gil
     @cython.exceptval(-1)
     def _record_number(self, column: Index, start: Index, end: Index) -> Index:
-        self.times[3 * self.labels + column] = leading_float(bytes(self.text_bytes[start:end]))
+        self.times[3 * self.labels + column] = leading_float(self.text_bytes[start:end])
         return 0
 
     @cython.cfunc

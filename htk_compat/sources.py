@@ -32,10 +32,11 @@ class Source:
 
 def read_source(path: bytes, *refusal: tuple[int, str]) -> Source:
     """Raises OSError, or HtkError with `refusal` for text in an encoding that cannot be scored."""
+    name = os.fsdecode(path)
     try:
-        return Source(os.fsdecode(path), map_text(path))
+        return Source(name, map_text(name))
     except IsADirectoryError:
-        return Source(os.fsdecode(path), b"")  # As in HTK.
+        return Source(name, b"")  # As in HTK.
     except InputError as error:
         raise HtkError(str(error), *refusal) from None
     except ValueError as error:  # A null byte in the name.

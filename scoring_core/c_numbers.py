@@ -22,11 +22,11 @@ def fixed(value: float, width: int = 0, decimals: int = 2) -> str:
     return "-nan".rjust(width) if value != value else f"{value:{width or ''}.{decimals}f}"
 
 
-def leading_float(text: bytes) -> float:
+def leading_float(text: bytes | bytearray) -> float:
     """C's atof, for text made of digits, signs, points and exponent letters."""
-    for end in range(min(len(text), 400), 0, -1):
+    while text:
         try:
-            return float(text[:end])
+            return float(text)
         except ValueError:
-            pass
+            text = text[: min(len(text) - 1, 400)]
     return 0.0

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     Text = bytes | mmap
 
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+FIRST_READ_BYTES = 1 << 12  # Enough for most label files, which come by the thousand.
 MAPPED_BYTES = 1 << 20
 
 
@@ -23,15 +24,18 @@ def read_text(path: str | bytes | os.PathLike[str]) -> bytes:
         return plain_text(file.read(), os.fsdecode(path))
 
 
-def map_text(path: str | bytes | os.PathLike[str]) -> Text:
+def map_text(path: str) -> Text:
     """As `read_text`, but a large file is mapped, which is ten times as fast as reading it."""
     with open(path, "rb", buffering=0) as file:
-        if os.fstat(file.fileno()).st_size < MAPPED_BYTES:
-            return plain_text(file.read(), os.fsdecode(path))
+        start = file.read(FIRST_READ_BYTES)
+        more = file.read(1)
+        if not more or os.fstat(file.fileno()).st_size < MAPPED_BYTES:
+            return plain_text(start + more + file.read() if more else start, path)
+        if plain_text(start, path) != start:
+            return read_text(path)
         import mmap
 
-        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    return data if plain_text(data[:4], os.fsdecode(path)) == data[:4] else read_text(path)
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
 def plain_text(data: bytes, source: str) -> bytes:

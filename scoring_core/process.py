@@ -17,6 +17,24 @@ PIPE_CLOSED = 141
 REUSED_BYTES = 4 << 20
 
 
+def _import_arrays_cheaply() -> None:
+    """`array` and Cython's support code import all of `collections`, a tenth of a small job's
+    time, only to register with its abstract classes. `os` has loaded those already.
+    """
+    if "collections" in sys.modules:
+        return
+    stand_in = type(sys)("collections")
+    vars(stand_in)["abc"] = sys.modules["collections.abc"] = sys.modules["_collections_abc"]
+    sys.modules["collections"] = stand_in
+    try:
+        __import__("array")
+        __import__("scoring_core._support")
+    except ImportError:
+        pass  # An uncompiled install has no support code.
+    finally:
+        del sys.modules["collections"], sys.modules["collections.abc"]
+
+
 def run_tool(main: Callable[[list[str]], int]) -> NoReturn:
     """Call a tool's `main` with the whole of argv, and leave with its status.
 
@@ -28,6 +46,7 @@ def run_tool(main: Callable[[list[str]], int]) -> NoReturn:
     # faults worth a tenth of a job. The block is never touched, so it costs nothing.
     bytes(REUSED_BYTES)
     try:
+        _import_arrays_cheaply()
         status = main(sys.argv)
         sys.stderr.flush()
     except BrokenPipeError:

@@ -153,13 +153,17 @@ class NistLayout(PlainLayout):
         return b""
 
     def _row(self, name: bytes, counts: Counts) -> bytes:
-        wrong = f32(100.0 - _share(counts.correct_utterances, counts.utterances))
+        wrong = 100.0 - _share(counts.correct_utterances, counts.utterances)
         rates = b"".join(_text(rate, 7) for rate in [*_rates(counts, False), wrong])
-        return b"    | %7b | %4d  |%b |\n" % (name, counts.utterances, rates)
+        return b"    | %7b |%5d  |%b |\n" % (name, counts.utterances, rates)
 
 
 def _rates(counts: Counts, one_file: bool) -> list[float]:
     rate = _share if one_file else _percent
-    parts = (counts.hits, counts.substitutions, counts.deletions, counts.insertions)
+    errors = (counts.substitutions, counts.deletions, counts.insertions)
     accuracy = rate(counts.hits - counts.insertions, counts.words)
-    return [*(rate(part, counts.words) for part in parts), f32(100.0 - accuracy)]
+    return [
+        rate(counts.hits, counts.words),
+        *(_percent(count, counts.words) for count in errors),
+        f32(100.0 - accuracy),
+    ]

@@ -67,6 +67,8 @@ class LabelTable:
 
     def find(self, name: bytes) -> int:
         """Look a name up as HTK does."""
+        if not self.entries.sources:
+            return self._file(name)
         following = self.answered + 1
         if 0 < following < len(self.index) and self.index.matches(following, name):
             found = self._labels_of(following, name)

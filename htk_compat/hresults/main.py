@@ -1,68 +1,13 @@
-"""The HResults command."""
+"""The entry point of HResults."""
 
-from __future__ import annotations
-
-import os
-import sys
-
-from htk_compat.errors import HtkError
-from htk_compat.hresults.options import Options, Shell
 from scoring_core.process import run_tool
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from htk_compat.hresults.options import Write
-
-ABORTED = 134
-
-
-def _to_stderr(text: str) -> None:
-    sys.stderr.buffer.write(os.fsencode(text + "\n"))
-    sys.stderr.flush()
-
-
-def _run(arguments: list[bytes], shell: Shell, options: Options, write: Write) -> None:
-    shell.read(arguments, write)
-    if shell.show_config:
-        write(shell.config.listing())
-    options.read_library_settings()
-    if shell.show_version:
-        from htk_compat.hresults.help import VERSIONS
-
-        write(VERSIONS)
-    if shell.words:
-        # Imported only now, when Ctrl-C is handled and the garbage collector is off.
-        from htk_compat.hresults.job import run_job
-
-        options.read_own_settings()
-        run_job(shell.words, options, write, lambda text: _to_stderr(f"HResults: note: {text}"))
-    elif not (shell.echoed or shell.show_config or shell.show_version):
-        from htk_compat.hresults.help import USAGE
-
-        write(USAGE)
-    if shell.show_config:
-        write(shell.config.listing())
 
 
 def main(argv: list[str]) -> int:
-    shell = Shell()
-    options = Options(shell.config)
-    try:
-        with open(1, "wb", buffering=1 << 16, closefd=False) as stdout:
-            _run(list(map(os.fsencode, argv[1:])), shell, options, stdout.write)
-        return 0
-    except HtkError as error:
-        failure = error
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        failure = HtkError(f"stdout: {error.strerror}", (3314, "HResults: Cannot write the report"))
-    except MemoryError:
-        failure = HtkError("out of memory", (5105, "AllocBlock: Cannot allocate block"))
-    for code, text in failure.reports:
-        _to_stderr(f"  ERROR [+{code}]  {text}")
-    _to_stderr(f" FATAL ERROR - Terminating program HResults\nHResults: {failure}")
-    return ABORTED if options.abort_on_error else failure.reports[-1][0] % 256
+    # Imported only now, when `run_tool` has made imports cheaper and Ctrl-C is handled.
+    from htk_compat.hresults.command import run_command
+
+    return run_command(argv[1:])
 
 
 def run() -> None:

@@ -199,18 +199,23 @@ class _Pairing:
     def _add(self, name: bytes, own_entry: int) -> None:
         """`own_entry` is the rec MLF's entry that gave the name, or -1."""
         table = self.table
-        hypothesis = self._hypothesis(name, own_entry)
         wanted = self.reference_names.of(name)
-        reference = table.find(wanted)
+        htk_hypothesis = table.find(name)
+        hypothesis = self._hypothesis(name, own_entry, htk_hypothesis)
+        reference = htk_reference = table.find(wanted)
+        # An entry is never its own reference, nor is another hypothesis of the same name.
         hidden = range(max(hypothesis, 0), hypothesis + 1)
         if own_entry >= 0 and wanted == name:
             hidden = range(self.first_rec_entry, len(table.entries))
-        if reference in hidden:
-            self._note("HTK would score a transcription against itself, for a false 100%")
-            if hypothesis >= self.first_rec_entry:
-                reference = table.find_outside(wanted, hidden)
-            else:
-                hypothesis = _required(table.find_outside(name, hidden), name)
+        if reference in hidden and hypothesis >= self.first_rec_entry:
+            reference = table.find_outside(wanted, hidden)
+        elif reference in hidden:
+            hypothesis = _required(table.find_outside(name, hidden), name)
+        if self._differ(htk_hypothesis, hypothesis) or self._differ(htk_reference, reference):
+            self._note(
+                "HTK would take the wrong entry for this name, usually the reference as its own "
+                "hypothesis, for a false 100%"
+            )
         if reference == NOT_FOUND:
             posix_name = with_forward_slashes(name)[0] if b"\\" in name else name
             reference = table.find_leniently(self.reference_names.of(posix_name), hidden)
@@ -225,24 +230,22 @@ class _Pairing:
             self.missing.append(wanted)
         self.count += 1
 
-    def _hypothesis(self, name: bytes, own_entry: int) -> int:
-        table = self.table
-        legacy = table.find(name)
+    def _hypothesis(self, name: bytes, own_entry: int, found: int) -> int:
+        """Correct what HTK `found`: a rec MLF's names are looked up in the rec MLFs only."""
         if own_entry < 0:
-            found = table.find_leniently(name, range(0)) if legacy == NOT_FOUND else legacy
+            if found == NOT_FOUND:
+                found = self.table.find_leniently(name, range(0))
             return _required(found, name)
-        found = legacy
-        if legacy < self.first_rec_entry:
-            found = table.find_outside(name, range(self.first_rec_entry))
+        if found < self.first_rec_entry:
+            found = self.table.find_outside(name, range(self.first_rec_entry))
             found = own_entry if found < 0 else found
-            if legacy != NOT_FOUND and table.text(legacy) != table.text(found):
-                self._note(
-                    "HTK would take a hypothesis from an -I file or another file of its name, "
-                    "often for a false 100%"
-                )
         if found != own_entry:
             self._note("a hypothesis has the name of an earlier one, which is scored in its place")
         return found
+
+    def _differ(self, htk: int, ours: int) -> bool:
+        text = self.table.text
+        return htk not in (ours, NOT_FOUND) and (ours == NOT_FOUND or text(htk) != text(ours))
 
     def _note(self, reason: str) -> None:
         self.pairs.notes.setdefault(reason, []).append(self.count)

@@ -261,3 +261,29 @@ class Job:
         for name, text in self.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(text.encode())
+
+
+class RoundingJob(Job):
+    """Large counts whose percentages often end in exactly 5 at the third decimal."""
+
+    def __init__(self, seed):
+        self.rng = rng = random.Random(seed)
+        self.files = {"list": "a\nb\nc\n"}
+        self.line_end = "\n"
+        references, hypotheses = [], []
+        for speaker in range(rng.choice([1, 8, 30])):
+            utterances, words = rng.choice(
+                [(1, 800), (1, 160), (1, 32), (5, 160), (25, 160), (160, 1), (800, 1), (32, 25)]
+            )
+            if speaker == 0 and seed % 10 == 0:
+                utterances, words = rng.choice([(4000, 1), (12000, 1), (20000, 1)])
+            weights = [rng.random() ** 2 for _ in range(4)]
+            for number in range(utterances):
+                heard = "".join(rng.choices(["a\n", "b\n", "", "a\nc\nc\n"], weights, k=words))
+                references.append((f"*/s{speaker:02}_{number}.lab", "a\n" * words))
+                hypotheses.append((f"*/s{speaker:02}_{number}.rec", heard or "b\n"))
+        self.mlf("ref.mlf", references)
+        self.mlf("rec.mlf", hypotheses)
+        switches = ["-f", "-k", "%%%*", *["-h"] * (seed % 3 > 0), *["-n"] * self.chance(0.5)]
+        confusion = ["-p"] * (sum(len(text) for _, text in hypotheses) < 65000)
+        self.arguments = [*switches, *confusion, "-I", "ref.mlf", "list", "rec.mlf"]

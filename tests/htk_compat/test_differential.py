@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.htk_compat.random_jobs import Job
+from tests.htk_compat.random_jobs import Job, RoundingJob
 from tests.legacy import seeds
 from tests.recorded import steady
 
@@ -22,10 +22,12 @@ def outcome(program, job, folder):
 
 
 @pytest.mark.parametrize("shard", range(SHARDS))
-def test_random_jobs(legacy_folder, tmp_path, shard):
+@pytest.mark.parametrize(("kind", "share"), [(Job, 1), (RoundingJob, 0.03)])
+def test_random_jobs(legacy_folder, tmp_path, shard, kind, share):
     different = []
-    for seed in seeds(5000)[shard::SHARDS]:
-        job = Job(seed)
+    chosen = seeds(5000)
+    for seed in chosen[: round(len(chosen) * share)][shard::SHARDS]:
+        job = kind(seed)
         folder = tmp_path / str(seed)
         job.write(folder)
         if outcome(shutil.which("HResults"), job, folder) == outcome(

@@ -1,0 +1,195 @@
+"""A test for each of HResults's rows in docs/compatibility.md that has no recorded case."""
+
+import pytest
+
+pytestmark = pytest.mark.every_build
+
+USUAL = "-I ref.mlf list rec.mlf"
+
+
+def mlf(**entries):
+    return "#!MLF!#\n" + "".join(f'"{name}"\n{text}\n.\n' for name, text in entries.items())
+
+
+REFERENCE = mlf(**{"*/x.lab": "a\nb"})
+HYPOTHESIS = mlf(**{"*/x.rec": "a\nc"})
+ONE_WRONG = (1, 0, 1, 0)
+ALL_RIGHT = (2, 0, 0, 0)
+
+
+def both(reference, hypothesis):
+    return {"ref.mlf": reference, "rec.mlf": hypothesis}
+
+
+@pytest.mark.parametrize(
+    ("command", "files"),
+    [
+        (USUAL, both(REFERENCE, mlf(**{"*/x.lab": "a\nc"}))),
+        (USUAL, both(mlf(**{"*/x.*": "a\nb"}), mlf(**{"out/x.rec": "a\nc"}))),
+        ("-I ref.mlf list x.lab", {"ref.mlf": REFERENCE, "x.lab": "a\nc\n"}),
+        ("-I ref.mlf list x.rec", {"ref.mlf": mlf(**{"x*": "a\nb"}), "x.rec": "a\nc\n"}),
+        ("list rec.mlf", {"x.lab": "a\nb\n", "rec.mlf": mlf(**{"*/x.lab": "a\nc"})}),
+    ],
+)
+def test_no_false_hundred_percent(hresults, command, files):
+    run = hresults(command, files)
+    assert run.counts == ONE_WRONG
+    assert run.stderr.count("\n") == 1 and "false 100%" in run.stderr
+
+
+def test_an_mlf_against_itself_is_perfect(hresults):
+    run = hresults("-I a.mlf list a.mlf", {"a.mlf": REFERENCE})
+    assert (run.counts, run.stderr) == (ALL_RIGHT, "")
+
+
+def test_a_rec_mlf_is_never_the_reference_of_another(hresults):
+    run = hresults("list a.mlf b.mlf", {"a.mlf": REFERENCE, "b.mlf": REFERENCE})
+    assert run.status == 110
+
+
+@pytest.mark.parametrize(
+    ("reference", "hypothesis"),
+    [
+        ("*\\x.lab", "*/x.rec"),
+        ("*/x.lab", "*\\x.rec"),
+        ("*/x.lab", "C:\\out\\x.rec"),
+        ("*\\x.lab", "*\\x.rec"),
+        ("data\\x.lab", "data/x.rec"),
+        ("*/set/x.lab", "corpus/set/x.rec"),
+        ("*/set/x.lab", "*/set/x.rec"),
+    ],
+)
+def test_patterns_that_htk_cannot_match(hresults, reference, hypothesis):
+    run = hresults(USUAL, both(mlf(**{reference: "a\nb"}), mlf(**{hypothesis: "a\nc"})))
+    assert (run.counts, run.stderr) == (ONE_WRONG, "")
+
+
+def test_a_tail_pattern_needs_whole_folder_names(hresults):
+    files = both(mlf(**{"*/set/x.lab": "a"}), mlf(**{"subset/x.rec": "a"}))
+    assert hresults(USUAL, files).status == 110
+
+
+def test_windows_paths_in_a_script(hresults):
+    files = {"labs/x.lab": "a\nb\n", "out/x.rec": "a\nc\n", "script": "out\\x.rec\r\n"}
+    assert hresults("-L labs -S script list", files).counts == ONE_WRONG
+
+
+@pytest.mark.parametrize("ending", [".", ". \n", "\t.\n", ".\r\r\n", '. \n\n"*/y.lab"\nz\n.\n'])
+def test_loose_closing_dot(hresults, ending):
+    run = hresults(USUAL, both(REFERENCE.removesuffix(".\n") + ending, HYPOTHESIS))
+    assert run.counts == ONE_WRONG
+    assert "note: ref.mlf:5: HTK counts a final ." in run.stderr
+
+
+def test_a_spaced_dot_before_a_label_is_a_word(hresults):
+    run = hresults(USUAL, both(mlf(**{"*/x.lab": "a\n. \nb"}), mlf(**{"*/x.rec": "a\nb"})))
+    assert (run.counts, run.stderr) == ((2, 1, 0, 0), "")
+
+
+def test_loose_separator_of_alternatives(hresults):
+    run = hresults("-d 2 " + USUAL, both(REFERENCE, mlf(**{"*/x.rec": "c\n /// \na\nb"})))
+    assert run.counts == ALL_RIGHT
+    assert "note: rec.mlf:4: HTK counts a ///" in run.stderr
+
+
+@pytest.mark.parametrize("line", ["42", "0 100 42", "0 100 42 -3.5", "0 100 42 -3.5 7"])
+def test_numbers_as_labels(hresults, line):
+    files = both(mlf(**{"*/x.lab": '"42"\nb'}), mlf(**{"*/x.rec": line + "\nb"}))
+    assert hresults(USUAL, files).counts == ALL_RIGHT
+
+
+def test_a_file_cut_short_in_a_time_is_refused(hresults):
+    run = hresults(USUAL, both(REFERENCE, '#!MLF!#\n"*/x.rec"\n0 100 a -2.5\n10'))
+    assert (run.status, run.stdout) == (150, "")
+
+
+def test_unclosed_quote(hresults):
+    run = hresults(USUAL, both(mlf(**{"*/x.lab": "'em\nit's"}), mlf(**{"*/x.rec": "\\'em\nit's"})))
+    assert run.counts == ALL_RIGHT
+    assert "note: ref.mlf:3: HTK reads an unclosed quote" in run.stderr
+
+
+def test_numbers_and_brackets_as_arguments(hresults):
+    files = both(mlf(**{"*/x.lab": "one\n[noise]\nb"}), mlf(**{"*/x.rec": "1\nb"}))
+    assert hresults("-e 1 one -e ??? [noise] " + USUAL, files).counts == ALL_RIGHT
+
+
+def test_a_speaker_named_like_a_label(hresults):
+    run = hresults("-k %* " + USUAL, both(mlf(**{"*/a.lab": "a"}), mlf(**{"*/a.rec": "a"})))
+    assert "\na: 100.00(100.00)" in run.stdout
+
+
+def test_a_transcription_without_the_level_is_empty(hresults):
+    files = both(
+        mlf(**{"*/x.lab": "A", "*/y.lab": "B"}), mlf(**{"*/x.rec": "a A", "*/y.rec": "sil"})
+    )
+    run = hresults("-C c " + USUAL, {"c": "TESTLEVEL = 1", **files})
+    assert run.counts == (1, 1, 0, 0)
+    assert "note: rec.mlf:5: a transcription without the level" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "note"),
+    [
+        ("TIMIT", "0 1 a\n\n1 2 b\n", "x.rec:3: HTK drops the labels after a blank line"),
+        ("ESPS", "#\n1 121 a\n\n2 121 b\n", "x.rec:4: HTK drops the labels after a blank line"),
+        ("ESPS", "\ufeff#\r\n1 121 a\r\n2 121 b", ""),
+        ("SCRIBE", "LBB: 0, , 1, a\nLBB: 1, , 2, b", ""),
+    ],
+)
+def test_other_formats_as_editors_save_them(hresults, name, text, note):
+    run = hresults(f"-g {name} list x.rec", {"x.lab": "a\nb\n", "x.rec": text})
+    assert run.counts == ALL_RIGHT
+    assert note in run.stderr and bool(note) == bool(run.stderr)
+
+
+def test_a_scribe_entry_ends_at_its_dot(hresults):
+    rows = {"*/x.rec": "LBB: 0, , 1, a", "*/y.rec": "LBB: 0, , 1, b"}
+    run = hresults("-g SCRIBE " + USUAL, both(mlf(**{"*/x.lab": "a", "*/y.lab": "b"}), mlf(**rows)))
+    assert run.counts == ALL_RIGHT
+    assert "HTK reads SCRIBE labels on" in run.stderr
+
+
+def test_an_empty_esps_entry_stays_empty(hresults):
+    rows = {"*/x.rec": "#", "*/y.rec": "#\n1 121 b"}
+    run = hresults("-g ESPS " + USUAL, both(mlf(**{"*/x.lab": "a", "*/y.lab": "b"}), mlf(**rows)))
+    assert run.counts == (1, 0, 0, 0)
+    assert "HTK fills an ESPS entry" in run.stderr
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+def test_every_file_with_a_byte_order_mark(hresults, line_end):
+    files = {"c": "IGNORECASE = T\n", "s": "rec.mlf\n", "list": "A\nB\nC\n"}
+    files |= both(REFERENCE, HYPOTHESIS)
+    saved = {name: "\ufeff" + text.replace("\n", line_end) for name, text in files.items()}
+    assert hresults("-p -C c -S s -I ref.mlf list", saved).counts == ONE_WRONG
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["c", "s", "list", "ref.mlf", "rec.mlf"])
+def test_utf16_is_refused_by_name(hresults, name, encoding):
+    files = {"c": "IGNORECASE = T\n", "s": "rec.mlf\n", "list": "A\n"} | both(REFERENCE, HYPOTHESIS)
+    run = hresults("-C c -S s -I ref.mlf list", files | {name: files[name].encode(encoding)})
+    assert run.status and not run.stdout
+    assert f"HResults: {name}:1: this is UTF-16" in run.stderr
+
+
+def test_large_files_are_read_like_small_ones(hresults):
+    padding = "# " + "x" * (1 << 20) + "\n"
+    files = both("\ufeff" + REFERENCE + padding, HYPOTHESIS + padding)
+    assert hresults(USUAL, files).counts == ONE_WRONG
+
+
+def test_left_out_and_repeated_utterances_are_counted(hresults):
+    empty = '"*/y.rec"\n.\n"*/x.rec"\nz\n.\n'
+    run = hresults(USUAL, both(REFERENCE + '"*/y.lab"\na\n.\n', HYPOTHESIS + empty))
+    assert run.counts == (2, 0, 2, 0)
+    assert "rec.mlf:6: an empty hypothesis is left out of every count (1 of 3" in run.stderr
+    assert "the name of an earlier one, which is scored in its place (1 of 3" in run.stderr
+
+
+def test_the_list_filter_does_not_run_the_name(hresults, monkeypatch, tmp_path):
+    monkeypatch.setenv("HMMLISTFILTER", "cat $")
+    files = {"a;touch b": "a\nb\nc\n", **both(REFERENCE, HYPOTHESIS)}
+    assert hresults(["-p", "-I", "ref.mlf", "a;touch b", "rec.mlf"], files).counts == ONE_WRONG
+    assert not (tmp_path / "b").exists()
