@@ -19,8 +19,8 @@ def kws(
     files: Annotated[
         list[str],
         typer.Argument(
-            metavar="REF HYP | ALIGNMENT.CSV",
-            help="Two hit lists, or one alignment CSV of compute-atwv or F4DE.",
+            metavar="FILE",
+            help="Two hit lists, REF and HYP, or one alignment CSV of compute-atwv or F4DE.",
         ),
     ],
     duration: Annotated[

@@ -24,7 +24,7 @@ def wer(
         ),
     ],
     hypotheses: Annotated[
-        list[str], typer.Argument(metavar="HYP...", help="Each system's output, in any such form.")
+        list[str], typer.Argument(metavar="HYP", help="Each system's output, in any such form.")
     ],
     rule: Annotated[
         str, typer.Option(help="Costs and ties: compute-wer, align-text, htk or nist.")
