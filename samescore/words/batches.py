@@ -1,7 +1,8 @@
 """What every form of input becomes."""
 
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from itertools import accumulate
 
 from htk_compat.transcriptions import Transcriptions, _text
 from scoring_core.errors import SamescoreError
@@ -31,6 +32,12 @@ class Interner:
 
     def decode(self, data: bytes) -> str:
         return data.decode(self.encoding, "surrogateescape")
+
+    def key_ids(self, keys: Collection[bytes]) -> "array[int]":
+        offsets = array("q", accumulate(map(len, keys), initial=0))
+        spans = array("q", [0]) * (2 * len(keys))
+        spans[0::2], spans[1::2] = offsets[:-1], offsets[1:]
+        return self.keys.intern_spans(b"".join(keys), spans, len(keys))
 
     def batch(
         self,

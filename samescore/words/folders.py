@@ -45,7 +45,7 @@ def with_folders(
     chosen = array("i", wanted.values())
     references = interner.batch(
         batches[0].transcripts.select(chosen),
-        array("i", map(interner.keys.intern, wanted)),
+        interner.key_ids(wanted),
         batches[0].source,
         lambda entry: batches[0].locate(chosen[entry])[1],
     )
@@ -75,5 +75,5 @@ def _owner(path: bytes, entries: dict[bytes, int]) -> int | None:
 
 
 def _renamed(batch: Transcriptions, ids: list[bytes], interner: Interner) -> Transcriptions:
-    keys = array("i", map(interner.keys.intern, ids))
+    keys = interner.key_ids(ids)
     return interner.batch(batch.transcripts, keys, batch.source, lambda at: batch.locate(at)[1])

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Mapping, Set
+from itertools import accumulate
 from operator import index
 from typing import Any
 
@@ -22,13 +23,13 @@ def from_memory(sentences: Sentences, source: str, interner: Interner) -> Transc
         raise InputError(f"expected a sentence, a list, a dict or a Path, not {kind}", source)
     keys = None
     if isinstance(sentences, Mapping):
-        keys = array("i", [interner.keys.intern(interner.encode(str(key))) for key in sentences])
+        keys = interner.key_ids(list(map(interner.encode, map(str, sentences))))
         sentences = sentences.values()
     items: list[Any] = sentences if isinstance(sentences, list) else list(sentences)
     try:
         transcripts = _from_strings(items, interner)
     except TypeError:
-        transcripts = _from_tokens(items, source, interner)
+        transcripts = _from_plain_tokens(items, interner) or _from_tokens(items, source, interner)
     return interner.batch(transcripts, keys, source)
 
 
@@ -39,6 +40,22 @@ def _from_strings(sentences: list[str], interner: Interner) -> Transcripts:
     if len(transcripts) == len(sentences):
         return transcripts
     return _from_strings([sentence.replace("\n", " ") for sentence in sentences], interner)
+
+
+def _from_plain_tokens(sentences: list[Any], interner: Interner) -> Transcripts | None:
+    """Joining is much quicker than looking each token up, if splitting gives the tokens back."""
+    if not {list, tuple}.issuperset(map(type, sentences)):
+        return None
+    try:
+        data = interner.encode("\n".join(map(" ".join, sentences)))
+    except TypeError:
+        return None
+    lengths = list(map(len, sentences))
+    spaces = sum(lengths) - len(lengths) + lengths.count(0)
+    if data.count(b" ") != spaces or any(blank in data for blank in b"\t\v\f\r"):
+        return None
+    transcripts = split_lines(data, interner.words).transcripts
+    return transcripts if transcripts.ends == array("q", accumulate(lengths)) else None
 
 
 class _TokenIds(dict[Any, int]):

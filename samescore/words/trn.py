@@ -1,8 +1,6 @@
 """sclite's trn: `word ... (utterance-id)` a line."""
 
 import re
-from array import array
-from itertools import accumulate
 
 from htk_compat.transcriptions import Transcriptions
 from samescore.words.batches import Interner
@@ -68,10 +66,7 @@ def read_trn(
                         lines.numbers[at],
                     )
                 texts[at] = _first_choices(text, source, lines.numbers[at])
-    offsets = array("q", accumulate(map(len, lines.ids), initial=0))
-    spans = array("q", [0]) * (2 * len(texts))
-    spans[0::2], spans[1::2] = offsets[:-1], offsets[1:]
-    keys = interner.keys.intern_spans(b"".join(lines.ids), spans, len(texts))
+    keys = interner.key_ids(lines.ids)
     transcripts = split_lines(b"\n".join(texts), interner.words).transcripts
     if not texts:
         transcripts = transcripts.select(keys)

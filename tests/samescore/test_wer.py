@@ -72,6 +72,12 @@ def test_a_token_is_one_word_whatever_it_holds():
     assert wer([[1, 2, 3], "a b"], ["1 2 4", ("a", "b")]).counts == Counts(4, 1, 0, 0, 2, 1)
 
 
+@given(st.lists(st.lists(st.text("a \t\n", max_size=2), max_size=3), max_size=3))
+def test_tokens_come_back_as_they_went_in(sentences):
+    alignments = [utterance.alignment for utterance in wer(sentences, sentences).utterances]
+    assert [[step.reference for step in steps] for steps in alignments] == sentences
+
+
 def test_nothing_to_score_adds_nothing():
     result = wer([], [], characters=True)
     assert (result.counts, result.interval, result.commonest_errors()) == (Counts(), None, ())
