@@ -3,7 +3,7 @@ BIN := .venv/bin
 PACKAGES := scoring_core htk_compat kaldi_compat samescore
 PYTEST := $(BIN)/pytest -q -n auto
 
-.PHONY: setup example test test-compiled test-checked test-uncompiled lint
+.PHONY: setup example test test-compiled test-checked test-uncompiled lint bench
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -18,7 +18,8 @@ setup: .venv/installed
 example: setup
 	cd fixtures/example && ../../$(BIN)/HResults -t -I ref.mlf words rec.mlf
 
-test: test-compiled test-checked test-uncompiled
+# Without a C compiler there is only one build to test.
+test: $(if $(shell command -v $(firstword $(CC))),test-compiled test-checked) test-uncompiled
 
 test-compiled: setup
 	$(PYTEST)
@@ -35,4 +36,14 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 $(PACKAGES)
 	$(BIN)/lint-imports
+
+# Times an install from a wheel, made by a current pip, as users have it.
+bench:
+	$(PYTHON) -m venv --clear build/bench
+	build/bench/bin/python -m pip install -q --upgrade pip
+	build/bench/bin/python -m pip install -q '.[bench]'
+	ln -s $(CURDIR)/benchmarks build/bench/benchmarks
+	cd build/bench && bin/python -m benchmarks.commands $(if $(LEGACY),--legacy $(abspath $(LEGACY))) $(OPTIONS)
+	cd build/bench && bin/python -m benchmarks.api
