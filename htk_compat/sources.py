@@ -6,7 +6,7 @@ import os
 from array import array
 
 from htk_compat.errors import HtkError, located
-from scoring_core.errors import InputError
+from scoring_core.errors import SamescoreError
 from scoring_core.files import map_text
 
 TYPE_CHECKING = False
@@ -31,13 +31,13 @@ class Source:
 
 
 def read_source(path: bytes, *refusal: tuple[int, str]) -> Source:
-    """Raises OSError, or HtkError with `refusal` for text in an encoding that cannot be scored."""
+    """Raises OSError, or HtkError with `refusal` for UTF-16 or a file that is too large."""
     name = os.fsdecode(path)
     try:
         return Source(name, map_text(name))
     except IsADirectoryError:
         return Source(name, b"")  # As in HTK.
-    except InputError as error:
+    except SamescoreError as error:
         raise HtkError(str(error), *refusal) from None
     except ValueError as error:  # A null byte in the name.
         raise OSError(0, str(error)) from None

@@ -7,7 +7,7 @@ from array import array
 
 from htk_compat.missing_ids import MOST_DOUBTED_LINES, refuse_lost_header, word_in_place_of_id
 from scoring_core.errors import InputError, shown
-from scoring_core.files import BYTE_ORDER_MARK, line_number, plain_text
+from scoring_core.files import BYTE_ORDER_MARK, line_number, plain_text, read_to_end
 from scoring_core.keyed import KeyedTranscripts, Pairing, keys_of_files
 from scoring_core.transcripts import split_lines
 from scoring_core.vocabulary import Vocabulary
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
 MLF, LABEL_FILE, FOLDER, LINES = "mlf", "label file", "folder", "lines"
-MOST_BYTES = 2_000_000_000
 HEADER_BYTES = 4096  # How far into a file a header is looked for.
 LABEL_EXTENSIONS = (".wrd", ".phn", ".lab", ".rec")
 BACKUP_ENDINGS = ("~", ".bak", ".orig")
@@ -118,9 +117,7 @@ def _mismatch(pairing: Pairing) -> InputError:
 
 def _read(path: str, size: int = -1) -> bytes:
     with open(path, "rb", buffering=0) as file:
-        if size < 0 and os.fstat(file.fileno()).st_size > MOST_BYTES:
-            raise InputError(f"a file may have up to {MOST_BYTES:,} bytes; split it", path)
-        return file.read(size)
+        return read_to_end(file, path) if size < 0 else file.read(size)
 
 
 def _text(data: bytes, source: str) -> bytes:

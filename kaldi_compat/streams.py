@@ -5,16 +5,13 @@ from __future__ import annotations
 import os
 
 from kaldi_compat.specifiers import COMMAND, STANDARD, source_kind, split_offset, target_kind
-from scoring_core.errors import InputError, LimitError, SamescoreError
-from scoring_core.files import WholeFile
+from scoring_core.errors import InputError, SamescoreError
+from scoring_core.files import WholeFile, read_to_end
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from subprocess import Popen
     from typing import IO
-
-MOST_BYTES = 2_000_000_000  # In one source. It also keeps every count within 32 bits.
-CHUNK_BYTES = 1 << 16  # What a pipe holds.
 
 
 def source_name(source: str) -> str:
@@ -57,24 +54,15 @@ def _start(command: str, reading: bool) -> Popen[bytes]:
 
 
 def _read(file: str | int, name: str, offset: int = 0) -> bytes:
-    chunks: list[bytes] = []
     try:
         with open(file, "rb", buffering=0, closefd=isinstance(file, str)) as stream:
-            expected = os.fstat(stream.fileno()).st_size - offset
-            if expected < 0:
+            if offset > os.fstat(stream.fileno()).st_size:
                 raise InputError(f"offset {offset} is past the end of the file", name)
             if offset:
                 stream.seek(offset)
-            size = 0
-            while max(size, expected) <= MOST_BYTES:
-                chunk = os.read(stream.fileno(), max(expected - size, CHUNK_BYTES))
-                if not chunk:
-                    return b"".join(chunks)
-                chunks.append(chunk)
-                size += len(chunk)
+            return read_to_end(stream, name, offset)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", name) from None
-    raise LimitError(f"{name}: a table may have up to {MOST_BYTES:,} bytes; score it in parts")
 
 
 class Output:

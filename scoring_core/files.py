@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from scoring_core.errors import InputError
+from scoring_core.errors import InputError, LimitError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,14 +14,30 @@ if TYPE_CHECKING:
     Text = bytes | mmap
 
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+MOST_BYTES = 2_000_000_000  # In one input. It also keeps every count within 32 bits.
+PIPE_BYTES = 1 << 16
 FIRST_READ_BYTES = 1 << 12  # Enough for most label files, which come by the thousand.
 MAPPED_BYTES = 1 << 20
 
 
-def read_text(path: str | bytes | os.PathLike[str]) -> bytes:
+def read_to_end(file: BinaryIO, source: str, skipped: int = 0) -> bytes:
+    """What follows the first `skipped` bytes. A pipe or a device is refused once past the limit."""
+    expected = os.fstat(file.fileno()).st_size - skipped
+    blocks: list[bytes] = []
+    size = 0
+    while max(size, expected) <= MOST_BYTES:
+        block = file.read(max(expected - size, PIPE_BYTES))
+        if not block:
+            return b"".join(blocks)
+        blocks.append(block)
+        size += len(block)
+    raise LimitError(f"{source}: the limit for one input is {MOST_BYTES:,} bytes; split it")
+
+
+def read_text(path: str | os.PathLike[str]) -> bytes:
     """The bytes of a text file, in whatever ASCII-compatible encoding it has."""
     with open(path, "rb", buffering=0) as file:
-        return plain_text(file.read(), os.fsdecode(path))
+        return plain_text(read_to_end(file, os.fspath(path)), os.fspath(path))
 
 
 def map_text(path: str) -> Text:
@@ -29,13 +45,16 @@ def map_text(path: str) -> Text:
     with open(path, "rb", buffering=0) as file:
         start = file.read(FIRST_READ_BYTES)
         more = file.read(1)
-        if not more or os.fstat(file.fileno()).st_size < MAPPED_BYTES:
-            return plain_text(start + more + file.read() if more else start, path)
-        if plain_text(start, path) != start:
-            return read_text(path)
-        import mmap
+        if not more:
+            return plain_text(start, path)
+        if (
+            MAPPED_BYTES < os.fstat(file.fileno()).st_size <= MOST_BYTES
+            and plain_text(start, path) == start
+        ):
+            import mmap
 
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        return plain_text(start + more + read_to_end(file, path), path)
 
 
 def plain_text(data: bytes, source: str) -> bytes:

@@ -97,12 +97,13 @@ def _compare_saved(paths: list[str], options: DiffOptions, include: list[str]) -
 
 
 def _read(path: str) -> SavedOutput:
-    from samescore.reports.saved import parse_output, read_output, read_within_limit
+    from samescore.reports.saved import parse_output, read_output
+    from scoring_core.files import read_to_end
 
     if path != "-":
         return read_output(path)
     with open(0, "rb", closefd=False) as stdin:
-        return parse_output(read_within_limit(stdin, "stdin"), "stdin")
+        return parse_output(read_to_end(stdin, "stdin"), "stdin")
 
 
 def _print(comparison: Comparison, show: int) -> None:

@@ -3,7 +3,6 @@
 import os
 import re
 from dataclasses import dataclass
-from typing import BinaryIO
 
 from samescore.reports.align_text import AlignTextReport
 from samescore.reports.alignment_csv import AlignmentCsvReport, as_first_written
@@ -12,11 +11,8 @@ from samescore.reports.hresults import HResultsReport
 from samescore.reports.kaldi import AtwvReport, BootciReport, WerReport
 from samescore.reports.report import Report
 from samescore.reports.steadying import KALDI_TOOL, steady_text
-from scoring_core.errors import InputError, LimitError
-from scoring_core.files import plain_text
-
-MOST_BYTES = 1 << 30
-_BLOCK = 1 << 20
+from scoring_core.errors import InputError
+from scoring_core.files import plain_text, read_to_end
 
 # Each is looked for in the text that those before it have left.
 _KINDS: tuple[type[Report], ...] = (
@@ -107,22 +103,9 @@ def read_output(path: str | os.PathLike[str]) -> SavedOutput:
 def read_saved(path: str | os.PathLike[str]) -> bytes:
     try:
         with open(path, "rb") as file:
-            return read_within_limit(file, os.fspath(path))
+            return read_to_end(file, os.fspath(path))
     except OSError as error:
         raise InputError(error.strerror or str(error), os.fspath(path)) from None
-
-
-def read_within_limit(file: BinaryIO, source: str) -> bytes:
-    """Read once, to the end: the file may be a pipe."""
-    size = os.fstat(file.fileno()).st_size
-    blocks: list[bytes] = []
-    total = 0
-    while max(size, total) <= MOST_BYTES:
-        if not (block := file.read(_BLOCK if blocks else size or _BLOCK)):
-            return b"".join(blocks)
-        blocks.append(block)
-        total += len(block)
-    raise LimitError(f"{source}: larger than {MOST_BYTES >> 30} GiB, the limit for a saved output")
 
 
 def parse_output(data: bytes, source: str) -> SavedOutput:

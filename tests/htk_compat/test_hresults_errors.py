@@ -140,3 +140,13 @@ def test_ctrl_c():
         process.send_signal(signal.SIGINT)
         assert process.communicate()[1] == b""
     assert process.returncode == 130
+
+
+@pytest.mark.parametrize("arguments", ["-I huge /dev/null x", "/dev/null huge", "huge x"])
+def test_a_huge_file_is_refused_without_being_read(tmp_path, arguments):
+    with open(tmp_path / "huge", "wb") as file:
+        file.write(b"#!MLF!#\n")
+        file.truncate(2_000_000_001)
+    done = shell(f"cd {tmp_path}; ulimit -v 300000 -t 5; HResults {arguments}")
+    assert done.returncode and not done.stdout
+    assert b"HResults: huge: the limit for one input is 2,000,000,000 bytes" in done.stderr

@@ -87,7 +87,7 @@ def test_a_huge_table_is_refused_without_being_read(tmp_path):
     argv = ["compute-wer", "ark:huge", "ark:huge"]
     done = subprocess.run(argv, capture_output=True, cwd=tmp_path, preexec_fn=small, timeout=20)
     assert done.returncode == 255
-    assert b"huge: a table may have up to 2,000,000,000 bytes" in done.stderr
+    assert b"huge: the limit for one input is 2,000,000,000 bytes" in done.stderr
 
 
 def test_running_out_of_memory_is_an_error():

@@ -2,7 +2,6 @@
 
 import pytest
 
-from kaldi_compat import streams
 from kaldi_compat.transcript_tables import parse_transcripts, read_transcripts
 from scoring_core import alignment
 from scoring_core.errors import InputError
@@ -150,10 +149,10 @@ def test_refusals_leave_the_old_output_alone(tool, argv, message, tmp_path):
 
 @pytest.mark.parametrize("source", ["ref", "cat ref |"])
 def test_the_limit_on_bytes(tool, source, monkeypatch):
-    monkeypatch.setattr(streams, "MOST_BYTES", len(REFERENCE))
+    monkeypatch.setattr("scoring_core.files.MOST_BYTES", len(REFERENCE))
     assert tool("compute-wer", f"ark:{source}", "ark:hyp").status == 0
     result = tool("compute-wer", f"ark:{source}", "ark:hyp", ref=REFERENCE + b"\n")
-    assert_refused(result, "a table may have up to 16 bytes")
+    assert_refused(result, "the limit for one input is 16 bytes")
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ import pytest
 
 import samescore
 from samescore import Counts, parse_reports
-from samescore.reports import saved
 from tests.recorded import cases
 from tests.samescore.samples import CENSREC, WER, compare, recorded
 
@@ -142,7 +141,7 @@ def test_utf16_is_refused_by_name():
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(saved, "MOST_BYTES", 100)
+    monkeypatch.setattr("scoring_core.files.MOST_BYTES", 100)
     (tmp_path / "big").write_bytes(CENSREC)
     with pytest.raises(samescore.LimitError):
         samescore.read_reports(tmp_path / "big")

@@ -80,7 +80,7 @@ def test_ctrl_c(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("huge huge", b"huge: a file may have up to 2,000,000,000 bytes"),
+        ("huge huge", b"huge: the limit for one input is 2,000,000,000 bytes"),
         ("- - -config huge", b"huge: a script may have up to 1,000,000 bytes"),
         ("- - -config doubling", b"doubling:22: substitutions may yield up to 4,000,000"),
         ("/dev/zero huge", b"out of memory"),
