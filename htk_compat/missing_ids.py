@@ -20,6 +20,13 @@ def word_in_place_of_id(lines: KeyedTranscripts) -> int | None:
     if numbered and _count_up(list(map(int, ids))):
         return None
     words = lines.word_vocabulary.words()
+    stem = ids[0][:3] if len(ids) > 1 else b""
+    if (
+        len(stem) == 3
+        and all(key.startswith(stem) and key != stem for key in ids)
+        and not any(word.startswith(stem) for word in words)
+    ):
+        return None  # Such as uttA and uttB.
     shapes = b" %b " % b" ".join(words).translate(_MASKED_DIGITS)
     lettered = _are_letters_for_ids(ids, words)
     doubted = [

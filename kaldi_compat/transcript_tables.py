@@ -2,53 +2,31 @@
 
 from __future__ import annotations
 
-from array import array
-
 from kaldi_compat.specifiers import ReadSpecifier
-from kaldi_compat.streams import read_file
 from kaldi_compat.tables import Archive, load_archive
-from scoring_core.errors import InputError
+from scoring_core.keyed import KeyedTranscripts
 from scoring_core.transcripts import split_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from os import PathLike
-
     from scoring_core.vocabulary import Vocabulary
 
 # Kaldi allows any other byte in a key or in a token that it writes.
 UNPRINTABLE = bytes([*range(32), 0x7F, 0xFF])
 
 
-class TranscriptTable:
-    """Entry n is transcripts[n], with the key id keys[n], from line lines[n] of `source`.
-
-    The entries are in the order of the source, and keys may repeat. Tables that are to be
-    compared share their two vocabularies.
-    """
+class TranscriptTable(KeyedTranscripts):
+    """The entries are in the order of the source, and keys may repeat."""
 
     def __init__(self, archive: Archive, words: Vocabulary, keys: Vocabulary) -> None:
         lines = split_lines(archive.data, words, keys)
-        self.transcripts = lines.transcripts
-        self.keys = lines.keys
-        self.lines = array("q", archive.script_lines) if archive.script_lines else lines.numbers
-        self.source = archive.source
+        source = archive.source
+        numbers = self.lines = archive.script_lines or lines.numbers
+        super().__init__(
+            lines.transcripts, lines.keys, words, keys, source, lambda at: (source, numbers[at])
+        )
         self.warnings = archive.warnings
-        self.word_vocabulary = words
-        self.key_vocabulary = keys
         self.first_key = self.key(0) if self.keys else archive.first_script_key
-
-    def __len__(self) -> int:
-        return len(self.keys)
-
-    def key(self, entry: int) -> bytes:
-        return self.key_vocabulary.word(self.keys[entry])
-
-    def all_keys(self) -> list[bytes]:
-        return list(map(self.key_vocabulary.words().__getitem__, self.keys))
-
-    def error(self, entry: int, problem: str) -> InputError:
-        return InputError(problem, self.source, self.lines[entry])
 
 
 def parse_transcripts(
@@ -56,13 +34,6 @@ def parse_transcripts(
 ) -> TranscriptTable:
     """`source` names the bytes in messages."""
     return TranscriptTable(Archive(data, source), words, keys)
-
-
-def read_transcripts(
-    path: str | PathLike[str], words: Vocabulary, keys: Vocabulary
-) -> TranscriptTable:
-    """Read a plain file. Nothing in its name has a special meaning."""
-    return parse_transcripts(read_file(path), str(path), words, keys)
 
 
 def read_transcript_table(rspecifier: str, words: Vocabulary, keys: Vocabulary) -> TranscriptTable:

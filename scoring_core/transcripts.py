@@ -13,10 +13,6 @@ if cython.compiled:
 else:
     from scoring_core.views import Byte, Bytes, Index, Int32s, Int64s, MutableBytes
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
 BLOCK_BYTES = 1 << 15  # Small enough for a block's word boundaries to stay in the cache.
 
 
@@ -75,15 +71,6 @@ class Transcripts:
 def end_to_end(tokens: array[int], offsets: array[int]) -> Transcripts:
     """Transcripts that follow one another: `offsets` has each start, then the last end."""
     return Transcripts(tokens, offsets[: len(offsets) - 1], offsets[1:])
-
-
-def from_ids(transcripts: Iterable[Iterable[int]]) -> Transcripts:
-    tokens = array("i")
-    offsets = array("q", [0])
-    for transcript in transcripts:
-        tokens.extend(transcript)
-        offsets.append(len(tokens))
-    return end_to_end(tokens, offsets)
 
 
 class Lines:

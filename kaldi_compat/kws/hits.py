@@ -8,7 +8,6 @@ from array import array
 from kaldi_compat.kws.hit_scanner import CUT_SHORT, UNREADABLE, scan_hits
 from kaldi_compat.log import quoted
 from kaldi_compat.specifiers import ReadSpecifier
-from kaldi_compat.streams import read_file
 from kaldi_compat.tables import Archive, line_end, load_archive
 from scoring_core.errors import InputError, shown
 from scoring_core.files import line_number
@@ -64,11 +63,6 @@ def hits_from_rows(
 def parse_hits(data: bytes, source: str, keywords: Vocabulary) -> Hits:
     """`source` names the bytes in messages."""
     return _scan(Archive(data, source), keywords)
-
-
-def read_hits(path: str | os.PathLike[str], keywords: Vocabulary) -> Hits:
-    """Read a plain file, text or binary. Nothing in its name has a special meaning."""
-    return parse_hits(read_file(path), str(path), keywords)
 
 
 def read_hit_table(rspecifier: str, keywords: Vocabulary) -> tuple[Hits, Warnings]:

@@ -185,6 +185,7 @@ def test_lines_without_ids_are_refused(lines):
         b"1 5 3\n2 4 4\n3 1 2",
         b"1001 5 3\n1007 4 4",
         b"spk_a one\nspk-b two",
+        b"uttA one\nuttB two",
         b"u1 the HEADER is long\nu2 END OF HEADER",
         b"".join(b"%c%c one\n" % (97 + n // 26, 97 + n % 26) for n in range(101)),
     ],

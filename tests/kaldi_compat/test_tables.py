@@ -2,7 +2,8 @@
 
 import pytest
 
-from kaldi_compat.transcript_tables import parse_transcripts, read_transcripts
+from kaldi_compat.streams import read_file
+from kaldi_compat.transcript_tables import parse_transcripts
 from scoring_core import alignment
 from scoring_core.errors import InputError
 from scoring_core.vocabulary import Vocabulary
@@ -182,9 +183,9 @@ def test_a_warning_when_there_are_too_few_trials(tool):
 def test_bytes_and_paths_read_alike(tmp_path):
     (tmp_path / "a:1").write_bytes(b"\nk x y\nj\nk y\n")
     words, keys = Vocabulary(), Vocabulary()
-    table = read_transcripts(tmp_path / "a:1", words, keys)
+    table = parse_transcripts(read_file(tmp_path / "a:1"), "a:1", words, keys)
     assert (table.all_keys(), list(table.lines)) == ([b"k", b"j", b"k"], [2, 3, 4])
     assert [words.word(word) for word in table.transcripts[0]] == [b"x", b"y"]
     assert parse_transcripts(b"k y", "text", words, keys).transcripts[0] == table.transcripts[2]
     with pytest.raises(InputError, match="absent: cannot be read"):
-        read_transcripts(tmp_path / "absent", words, keys)
+        read_file(tmp_path / "absent")

@@ -8,7 +8,7 @@ from scoring_core import matrix
 from scoring_core.alignment import GAP, MOST_WORDS, Alignments, TooLongError, align
 from scoring_core.counts import Counts
 from scoring_core.rules import DELETION, DIAGONAL, HIT, HTK, INSERTION, RULES, SUBSTITUTION
-from scoring_core.transcripts import from_ids
+from tests.scoring_core.batches import from_ids
 
 pytestmark = pytest.mark.every_build
 every_rule = pytest.mark.parametrize("rule", RULES.values(), ids=RULES)

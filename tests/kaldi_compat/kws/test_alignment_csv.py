@@ -8,7 +8,7 @@ import pytest
 from kaldi_compat.kws.csv_reader import alignment_rows, is_alignment_csv, parse_alignment_csv
 from kaldi_compat.kws.csv_writer import HEADER, csv_blocks
 from kaldi_compat.kws.detections import Matches
-from kaldi_compat.kws.hits import hits_from_rows, read_hits
+from kaldi_compat.kws.hits import hits_from_rows, read_hit_table
 from kaldi_compat.kws.twv import TermWeightedValues, false_alarm_weight
 from scoring_core.c_numbers import f32
 from scoring_core.errors import InputError
@@ -96,7 +96,8 @@ def test_faults_name_the_line(data, message):
 def test_a_csv_scores_exactly_as_its_hits_do(number):
     keywords = Vocabulary()
     sides = [
-        read_hits(FIXTURES / f"atwv-scores/{side}{number}", keywords) for side in ("ref", "hyp")
+        read_hit_table(f"ark:{FIXTURES}/atwv-scores/{side}{number}", keywords)[0]
+        for side in ("ref", "hyp")
     ]
     matches = Matches(*sides, keywords)
     from_hits = TermWeightedValues(matches.detections(), 3600, 999.9)

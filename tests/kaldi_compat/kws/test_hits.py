@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from kaldi_compat.kws.hits import hits_from_rows, parse_hits, read_hits
+from kaldi_compat.kws.hits import hits_from_rows, parse_hits, read_hit_table
 from scoring_core.c_numbers import f32
 from scoring_core.errors import InputError
 from scoring_core.vocabulary import Vocabulary
@@ -30,7 +30,7 @@ def test_text_hits_agree_with_kaldi_io(name, tmp_path, monkeypatch):
         for key, vector in kaldi_io.read_vec_flt_ark(str(FIXTURES / name))
     ]
     keywords = Vocabulary()
-    assert rows(read_hits(FIXTURES / name, keywords), keywords) == theirs != []
+    assert rows(read_hit_table(f"ark:{FIXTURES / name}", keywords)[0], keywords) == theirs != []
 
 
 @given(
