@@ -6,11 +6,12 @@ fits a byte at any length. A long pair takes three passes:
 
 1. A narrow beam finds some path, whose cost bounds the best one's.
 2. A band drops the cells that no path within that bound can visit, so it keeps every best path
-   and with them the tie-break. It saves its state at intervals.
+   and with them the tie-break. It saves its state at intervals. What a path has yet to pay is
+   at least its remaining gaps, and at least an error for each phrase ahead that was never heard.
 3. Going backwards, the triangle between the path and the previous checkpoint is filled again,
    now recording ties, and the path is followed through it.
 
-A short pair is one such triangle.
+A short pair is one such triangle or, if every error costs the same, a word of bits per column.
 """
 
 from __future__ import annotations
@@ -23,14 +24,24 @@ from scoring_core.rules import DELETION, DIAGONAL, HIT, INSERTION, SUBSTITUTION,
 from scoring_core.transcripts import Transcripts
 
 if cython.compiled:
-    from cython.cimports.scoring_core.views import Byte, Index, Int32s, Int64s, MutableBytes, Void
+    from cython.cimports.scoring_core.views import (
+        Byte,
+        Index,
+        Int32s,
+        Int64s,
+        MutableBytes,
+        UInt64,
+        UInt64s,
+        Void,
+    )
 else:
-    from scoring_core.views import Byte, Index, Int32s, Int64s, MutableBytes, Void
+    from scoring_core.views import Byte, Index, Int32s, Int64s, MutableBytes, UInt64, UInt64s, Void
 
 COMPILED: bool = cython.compiled
 
 _LANES = cython.declare(Index, 16)
 _BEAM_WIDTH = cython.declare(Index, 32)
+_LONGEST_PHRASE = cython.declare(Index, 10)
 _HIT = cython.declare(Byte, HIT)
 _SUBSTITUTION = cython.declare(Byte, SUBSTITUTION)
 _DELETION = cython.declare(Byte, DELETION)
@@ -90,6 +101,17 @@ def _fill(
             )
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _extended(phrase: UInt64, word: Index) -> UInt64:
+    """The hash of a phrase, given that of all but its last word."""
+    golden_ratio: UInt64 = 0x9E3779B97F4A7C15
+    all_bits: UInt64 = 0xFFFFFFFFFFFFFFFF
+    return ((phrase + word + 1) * golden_ratio) & all_bits
+
+
 @cython.final
 @cython.cclass
 class Matrix:
@@ -100,6 +122,7 @@ class Matrix:
     step_by_ties: MutableBytes
     diagonal_before_deletion: cython.bint
     diagonal_before_insertion: cython.bint
+    deletion_before_insertion: cython.bint
     least_interval: Index
 
     # Column j is stored at slot `columns - j`, so that an anti-diagonal runs forwards in both.
@@ -113,6 +136,11 @@ class Matrix:
     interval: Index
     checkpoints: Int64s  # The band's top row, its bottom row and a position in `saved`.
     saved: MutableBytes
+    heard: MutableBytes  # A bit for the hash of each short phrase of the hypothesis.
+    owed: Int32s  # By row, the least cost of the reference words after it.
+
+    rows_by_digit: UInt64s  # For each byte of a word id and each value, the rows that have it.
+    choices: UInt64s  # For each column, the rows that delete, that insert and that differ.
 
     # The head of the path, which grows backwards.
     row: Index
@@ -127,9 +155,12 @@ class Matrix:
         rank = rule.order.index
         self.diagonal_before_deletion = rank(DIAGONAL) < rank(DELETION)
         self.diagonal_before_insertion = rank(DIAGONAL) < rank(INSERTION)
+        self.deletion_before_insertion = rank(DELETION) < rank(INSERTION)
         self.least_interval = least_interval
-        self.row_words = self.column_words = array("i")
-        self.down = self.across = self.ties = self.saved = bytearray()
+        self.rows_by_digit = array("Q", [0]) * 1024
+        self.choices = array("Q", [0]) * (3 * least_interval + 3)
+        self.row_words = self.column_words = self.owed = array("i")
+        self.down = self.across = self.ties = self.saved = self.heard = bytearray()
         self.checkpoints = array("q")
 
     def align(
@@ -200,6 +231,9 @@ class Matrix:
             saved: Index = 2 * (rows * columns // interval + min(rows, columns) + 1)
             if len(self.saved) < saved:
                 self.saved = bytearray(saved)
+            if len(self.owed) < longer:
+                self.owed = array("i", [0]) * longer
+                self.heard = bytearray(8 * longer)
         if len(self.checkpoints) * interval < 3 * (rows + columns + interval):
             self.checkpoints = array("q", [0]) * (3 * ((rows + columns) // interval + 2))
         return 0
@@ -244,7 +278,18 @@ class Matrix:
             prefix += 1
 
         at: Index
-        if prefix < min(rows, columns):
+        if (
+            prefix < min(rows, columns)
+            and self.substitution == self.gap
+            and rows - prefix <= 64
+            and columns - prefix <= self.least_interval
+        ):
+            self.row = rows - prefix
+            self.column = columns - prefix
+            self._trace_bits(reference, reference_at + prefix, hypothesis, hypothesis_at + prefix)
+            rows = prefix + self.row
+            columns = prefix + self.column
+        elif prefix < min(rows, columns):
             self.row = self.rows = rows - prefix
             self.column = self.columns = columns - prefix
             for at in range(rows - prefix):
@@ -252,7 +297,10 @@ class Matrix:
             for at in range(columns - prefix):
                 self.column_words[at] = hypothesis[hypothesis_at + columns - 1 - at]
             if self.rows + self.columns - 1 > self.interval:
-                self._sweep(self._sweep(-1))
+                bound: Index = self._sweep(-1)
+                # The wider the band would be, the more it pays to look for long phrases.
+                self._count_unheard_phrases(min(3 + bound // self.gap // 1024, _LONGEST_PHRASE))
+                self._sweep(bound)
             while self.row and self.column:
                 self._trace_triangle()
             rows = prefix + self.row
@@ -291,6 +339,71 @@ class Matrix:
         self.steps[self.step_at] = step
 
     @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _trace_bits(
+        self, reference: Int32s, reference_at: Index, hypothesis: Int32s, hypothesis_at: Index
+    ) -> Void:
+        """Myers's recurrence, with a bit per row. Moves the head of the path to an edge."""
+        one: UInt64 = 1
+        every: UInt64 = 0xFFFFFFFFFFFFFFFF
+        row: Index = self.row
+        column: Index = self.column
+        at: Index
+        digit: Index
+        word: Index
+        for at in range(row):
+            word = reference[reference_at + at]
+            for digit in range(4):
+                self.rows_by_digit[256 * digit + (word >> 8 * digit & 255)] |= one << at
+        diagonal_over_deletion: UInt64 = every * self.diagonal_before_deletion
+        diagonal_over_insertion: UInt64 = every * self.diagonal_before_insertion
+        deletion_over_insertion: UInt64 = every * self.deletion_before_insertion
+        # Where the cost rises and falls from the cell above. The `across` pair is from the left.
+        rises: UInt64 = every
+        falls: UInt64 = 0
+        for at in range(column):
+            word = hypothesis[hypothesis_at + at]
+            same: UInt64 = every
+            for digit in range(4):
+                same &= self.rows_by_digit[256 * digit + (word >> 8 * digit & 255)]
+            level: UInt64 = (((same & rises) + rises) ^ rises | same | falls) & every
+            rises_across: UInt64 = falls | (level | rises) ^ every
+            rose: UInt64 = (rises_across << 1 | 1) & every
+            rises = ((level & rises) << 1 | ~(level | rose)) & every
+            falls = level & rose
+            diagonal: UInt64 = same | ~level
+            self.choices[3 * at] = rises & ~(
+                diagonal & diagonal_over_deletion | rises_across & ~deletion_over_insertion
+            )
+            self.choices[3 * at + 1] = rises_across & ~(
+                diagonal & diagonal_over_insertion | rises & deletion_over_insertion
+            )
+            self.choices[3 * at + 2] = same ^ every
+        for at in range(row):
+            word = reference[reference_at + at]
+            for digit in range(4):
+                self.rows_by_digit[256 * digit + (word >> 8 * digit & 255)] = 0
+
+        step_at: Index = self.step_at
+        while row and column:
+            deleted: Index = self.choices[3 * column - 3] >> (row - 1) & 1
+            inserted: Index = self.choices[3 * column - 2] >> (row - 1) & 1
+            differs: Index = self.choices[3 * column - 1] >> (row - 1) & 1
+            step_at -= 1
+            self.steps[step_at] = (
+                deleted * _DELETION
+                + inserted * _INSERTION
+                + (differs & ~(deleted | inserted)) * _SUBSTITUTION
+            )
+            row -= 1 - inserted
+            column -= 1 - deleted
+        self.row = row
+        self.column = column
+        self.step_at = step_at
+
+    @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def _sweep(self, bound: Index) -> Index:
@@ -315,8 +428,8 @@ class Matrix:
             top_descends: cython.bint
             bottom_descends: cython.bint
             if bound >= 0:
-                top_descends = top_cost + gap * self._gaps_left(top, diagonal) > limit
-                bottom_descends = bottom_cost + gap * self._gaps_left(bottom, diagonal) <= limit
+                top_descends = top_cost + self._least_left(top, diagonal) > limit
+                bottom_descends = bottom_cost + self._least_left(bottom, diagonal) <= limit
             elif bottom - top + 1 < _BEAM_WIDTH:
                 top_descends = False
                 bottom_descends = True
@@ -363,10 +476,42 @@ class Matrix:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _gaps_left(self, row: Index, diagonal: Index) -> Index:
-        """The fewest gaps on any way from a cell to the end."""
+    def _least_left(self, row: Index, diagonal: Index) -> Index:
+        """No way from a cell to the end costs less."""
         surplus: Index = (self.rows - row) - (self.columns - (diagonal - row))
-        return max(surplus, -surplus)
+        return max(self.gap * max(surplus, -surplus), self.owed[row])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _count_unheard_phrases(self, longest: Index) -> Void:
+        """Fill `owed`. A phrase that is nowhere in the hypothesis holds an error on any path, so
+        phrases that do not overlap hold one each. A clash of hashes only lowers the count.
+        """
+        bits: UInt64 = 64 * self.columns
+        phrase: UInt64
+        bit: Index
+        first: Index
+        at: Index
+        for at in range(8 * self.columns):
+            self.heard[at] = 0
+        for first in range(self.columns):
+            phrase = 0
+            for at in range(first, max(first - longest, -1), -1):
+                phrase = _extended(phrase, self.column_words[at])
+                bit = (phrase >> 32) * bits >> 32
+                self.heard[bit >> 3] |= 1 << (bit & 7)
+        free_end: Index = self.rows + 1
+        self.owed[self.rows] = 0
+        for first in range(self.rows, 0, -1):
+            phrase = 0
+            heard: Index = 1
+            for at in range(first, min(first + longest, free_end)):
+                phrase = _extended(phrase, self.row_words[at])
+                bit = (phrase >> 32) * bits >> 32
+                heard &= self.heard[bit >> 3] >> (bit & 7)
+            self.owed[first - 1] = self.owed[first] + (1 - heard) * min(self.gap, self.substitution)
+            free_end = free_end if heard else first
 
     @cython.cfunc
     @cython.inline

@@ -53,12 +53,15 @@ class Transcripts:
         tokens: Int32s = self.tokens
         starts: Int64s = self.starts
         ends: Int64s = self.ends
-        result = array("i", [0]) * (sum(self.ends) - sum(self.starts))
+        size: Index = 0
+        index: Index
+        for index in range(len(starts)):
+            size += ends[index] - starts[index]
+        result = array("i", [0]) * size
         offsets = array("q", [0]) * (len(starts) + 1)
         kept: Int32s = result
         kept_offsets: Int64s = offsets
-        size: Index = 0
-        index: Index
+        size = 0
         at: Index
         for index in range(len(starts)):
             for at in range(starts[index], ends[index]):

@@ -89,6 +89,18 @@ def test_band_and_checkpoints_keep_the_tie_break(rule, interval):
     assert_matches_model(result, pairs, rule)
 
 
+@every_rule
+def test_pairs_about_as_long_as_a_word_of_bits_with_ids_that_differ_in_one_byte(rule):
+    rng = random.Random(1)
+    words = [0, 1, 1 << 8, 1 << 16, 1 << 24, 2**31 - 1]
+    shapes = [(rows, columns) for rows in (63, 64, 65) for columns in (2, 64, 128, 129)]
+    pairs = [
+        ([2, *rng.choices(words, k=rows - 2), 2], [3, *rng.choices(words, k=columns - 2), 3])
+        for rows, columns in shapes
+    ]
+    assert_matches_model(align(*sides(pairs), rule), pairs, rule)
+
+
 def test_threads_give_the_same_result():
     rng = random.Random(1)
     pairs = [tie_heavy_pair(rng, 12) for _ in range(50)]
