@@ -31,7 +31,8 @@ def ours(references: Sentences, hypotheses: Sentences) -> float:
 
 
 def rapidfuzz_loop(references: Sentences, hypotheses: Sentences) -> float:
-    return sum(map(Levenshtein.distance, map(str.split, references), map(str.split, hypotheses)))
+    sides = map(str.split, references), map(str.split, hypotheses)
+    return int(sum(map(Levenshtein.distance, *sides)))
 
 
 def rapidfuzz_banded(references: Sentences, hypotheses: Sentences) -> float:
