@@ -52,6 +52,8 @@ TARGETS = [
 SHAPES = [
     Job("shape-label-files", "words+files", "HResults -L lab -S rec.scp list"),
     Job("shape-timit-files", "phones+timit", "HResults -G TIMIT -g HTK -L lab -S rec.scp list"),
+    Job("shape-short-label-files", "commands+files", "HResults -L lab -S rec.scp list"),
+    Job("shape-spotting-phones", "phones+forms", "HResults -w -I timed.mlf list rec.mlf"),
     Job("shape-spotting", "words+forms", "HResults -w -f -I timed.mlf keywords rec.mlf"),
     Job("shape-n-best", "words+forms", "HResults -d 5 -I ref.mlf list nbest.mlf"),
     Job("shape-case-strip", "words", f"HResults -c -s {MLFS}"),

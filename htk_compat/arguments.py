@@ -44,7 +44,7 @@ def read_script(path: bytes) -> list[bytes]:
     source = require_source(
         path, (5010, f"SetScriptFile: Cannot open script file {os.fsdecode(path)}")
     )
-    data = source.data[:]
+    data = source.data = source.text()
     words: list[bytes] = []
     at = 0
     # Quotes count only at the start of a word.

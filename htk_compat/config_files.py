@@ -40,7 +40,10 @@ class _Parser:
             (5010, f"InitSource: Cannot open source file {name}"),
             (5010, f"ReadConfigFile: Can't open file {name}"),
         )
-        self.data = self.source.data[:]
+        self.data = self.source.text()
+        if b"\n" not in self.data:  # Otherwise a first comment would hide the whole file.
+            self.data = self.data.replace(b"\r", b"\n")
+        self.source.data = self.data
         self.folder = os.path.dirname(path)
         self.config = config
         self.depth = depth

@@ -35,10 +35,11 @@ def incomplete_escape(
 
 
 def missing_label(result: LabelSets, source: Source, passage: int, start: int, end: int) -> None:
-    """One number is a label, but not at the end of a file of timed lines: that was cut short."""
+    """One number is a label, unless it is the start of a timed line that was cut short."""
     line = source.data[start:end]
     before = source.data[max(passage, start - 4096) : start].rstrip().rpartition(b"\n")[2].split()
-    if len(line.split()) > 1 or (len(before) > 2 and before[0].isdigit()):
+    timed = len(before) > 2 and before[0].isdigit() and before[1].isdigit()
+    if len(line.split()) > 1 or (timed and (end == len(source.data) or before[1] == line.strip())):
         raise HtkError(
             f"{source.place(start)}: `{shown(line)}` has no label after its times; "
             "a line is `[start [end]] label [score]`",
@@ -68,6 +69,18 @@ def swallowed_entry(result: LabelSets, source: Source, passage: int, start: int,
         )
 
 
+def byte_order_mark(result: LabelSets, source: Source, passage: int, start: int, end: int) -> None:
+    result.note(source, start, "HTK takes a byte-order mark for part of the first label")
+
+
+def stray_number(result: LabelSets, source: Source, passage: int, start: int, end: int) -> None:
+    raise HtkError(
+        f"{source.place(start)}: `{shown(source.data[start:end])}` has a number where a label "
+        "belongs; a line is `[start [end]] label [score]`, and such a label needs quotes",
+        NO_LABEL,
+    )
+
+
 ODDITIES = (
     loose_dot,
     loose_slashes,
@@ -76,4 +89,6 @@ ODDITIES = (
     missing_label,
     empty_first_alternative,
     swallowed_entry,
+    byte_order_mark,
+    stray_number,
 )

@@ -8,7 +8,7 @@ import cython
 
 from htk_compat.errors import HtkError
 from htk_compat.label_sets import LabelSets
-from htk_compat.sources import DOT_CLOSES, IN_MLF, LOOSE_DOT, Passages, Source
+from htk_compat.sources import DOT_CLOSES, IN_MLF, LOOSE_DOT, MARKED, Passages, Source
 from scoring_core.c_numbers import leading_float
 from scoring_core.vocabulary import Vocabulary
 
@@ -51,6 +51,8 @@ _INCOMPLETE_ESCAPE = cython.declare(Index, 3)
 _MISSING_LABEL = cython.declare(Index, 4)
 _EMPTY_FIRST_ALTERNATIVE = cython.declare(Index, 5)
 _SWALLOWED_ENTRY = cython.declare(Index, 6)
+_BYTE_ORDER_MARK = cython.declare(Index, 7)
+_STRAY_NUMBER = cython.declare(Index, 8)
 
 
 def _byte_classes() -> bytes:
@@ -131,6 +133,20 @@ def _spells_number(text: Bytes, classes: Bytes, start: Index, end: Index) -> cyt
     while start < end and classes[text[start]] & 5 == 5:
         start += 1
     return start == end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _follows_fields(data: Bytes, first: Index, line_start: Index) -> cython.bint:
+    """Whether the line before has more than one field."""
+    at: Index = line_start
+    while at > first and data[at - 1] <= 32:
+        at -= 1
+    while at > first and data[at - 1] > 32:
+        at -= 1
+    return at > first and (data[at - 1] == 32 or data[at - 1] == 9)
 
 
 def is_number(token: bytes) -> bool:
@@ -300,6 +316,7 @@ class _Parser:
         flags: Bytes = self.passages.flags
         classes: Bytes = _BYTE_CLASSES
         loose_dot: Byte = LOOSE_DOT
+        marked: Byte = MARKED
         first: Index = 0
         while first < len(self.chosen):
             self.source = sources[self.chosen[first]]
@@ -311,6 +328,8 @@ class _Parser:
                 passage: Index = self.chosen[last]
                 size += ends[passage] - starts[passage]
                 longest = max(longest, ends[passage] - starts[passage])
+                if flags[passage] & marked:
+                    self._oddity(_BYTE_ORDER_MARK, 0, 0)
                 if flags[passage] & loose_dot:
                     self._oddity(_LOOSE_DOT, ends[passage], ends[passage])
                 last += 1
@@ -444,6 +463,7 @@ class _Parser:
         times: Index = 0
         level: Index = -1
         score_may_follow: cython.bint = False
+        after_number: cython.bint = False
         quoted: cython.bint = False
         spans[2 * self.labels] = spans[2 * self.labels + 1] = free
         self._set_times(-1, -1, self.no_score)
@@ -475,7 +495,8 @@ class _Parser:
                     size = _unescape(data, field_start, at, text, free)
             if size < 0:
                 self._oddity(_INCOMPLETE_ESCAPE, field_start, at)
-            if not quoted and _spells_number(text, classes, start, size):
+            numeric: cython.bint = not quoted and _spells_number(text, classes, start, size)
+            if numeric:
                 if level < 0 and times < 2:
                     if self.timed:
                         self._record_number(times, start, size)
@@ -485,7 +506,12 @@ class _Parser:
                     if self.timed and level == wanted:
                         self._record_number(2, start, size)
                     score_may_follow = False
+                    after_number &= level > 0
                     continue
+            # A number is taken for a label only where it cannot be a misplaced time or score.
+            if after_number or (numeric and text[start] == 45):
+                self._oddity(_STRAY_NUMBER, line_start, at)
+            after_number = numeric
             level += 1
             score_may_follow = True
             if level == wanted:
@@ -506,7 +532,7 @@ class _Parser:
             and (at - field_start == size - start + 2 * quoted or self.version_one)
         )
         if level < 0:
-            if times == 2 or at == len(data):
+            if times == 2 or _follows_fields(data, self.passage_start, line_start):
                 self._oddity(_MISSING_LABEL, line_start, at)
             level = 0
             if wanted == 0:
@@ -587,10 +613,26 @@ class _Parser:
         return 0
 
     @cython.cfunc
-    @cython.with_gil
+    @cython.inline
+    @cython.nogil
     @cython.exceptval(-1)
     def _record_number(self, column: Index, start: Index, end: Index) -> Index:
-        self.times[3 * self.labels + column] = leading_float(self.text_bytes[start:end])
+        # Up to 15 digits are exact in a double, so one division rounds as atof does.
+        digits: cython.double = 0
+        divisor: cython.double = 0
+        at: Index = start + (self.text[start] == 45)
+        while at < end and (_is_digit(self.text[at]) or (self.text[at] == 46 and not divisor)):
+            if self.text[at] == 46:
+                divisor = 1
+            else:
+                digits = 10 * digits + (self.text[at] - 48)
+                divisor *= 10
+            at += 1
+        value: cython.double = (-digits if self.text[start] == 45 else digits) / max(divisor, 1.0)
+        if at < end or end - start > 15:
+            with cython.gil:
+                value = leading_float(self.text_bytes[start:end])
+        self.times[3 * self.labels + column] = value
         return 0
 
     @cython.cfunc

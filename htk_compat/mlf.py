@@ -8,6 +8,7 @@ import cython
 
 from htk_compat.errors import HtkError
 from htk_compat.sources import DOT_CLOSES, IN_MLF, LOOSE_DOT, Passages, Source
+from scoring_core.files import BYTE_ORDER_MARK
 
 if cython.compiled:
     from cython.cimports.scoring_core.views import Byte, Bytes, Index, Int64s, MutableBytes
@@ -31,6 +32,7 @@ class Mlf:
         self.name_spans = array("q")  # A start and an end in `text` for each name.
         self.kinds = bytearray()
         self.passages = Passages()
+        self.unclosed_patterns: list[int] = []  # Where a line opens a quote, and so is ignored.
         # By entry: the folder, and whether the arrow was `=>`.
         self.redirections: dict[int, tuple[bytes, bool]] = {}
 
@@ -42,7 +44,7 @@ class Mlf:
 
 
 def is_mlf(data: Text) -> bool:
-    start = data[:4096].lstrip()
+    start = data[:4096].removeprefix(BYTE_ORDER_MARK).lstrip()
     return start.startswith(HEADER) and start.splitlines()[0].rstrip() == HEADER
 
 
@@ -186,6 +188,8 @@ def read_mlf(source: Source, spaced_dots_close: bool = False) -> Mlf:
         line_end: Index = _find(data, 10, name_end, size)
         at = line_end + 1
         if name_end == line_end:
+            if data[name_start - 2] == 10:
+                mlf.unclosed_patterns.append(name_start)
             continue
         kinds[count] = wildcard if wildcards else literal
         if wildcards == 1 and data[name_start] == 42 and data[name_start + 1] == 47:

@@ -7,7 +7,7 @@ from array import array
 
 from htk_compat.errors import HtkError, located
 from scoring_core.errors import SamescoreError
-from scoring_core.files import map_text
+from scoring_core.files import BYTE_ORDER_MARK, map_bytes, refuse_utf16
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 DOT_CLOSES = 1  # A line `.` ends the labels.
 IN_MLF = 2
 LOOSE_DOT = 4  # It ends at, or follows, a `.` that HTK would take for a word.
+MARKED = 8  # It follows a byte-order mark.
 
 
 class Source:
@@ -26,6 +27,10 @@ class Source:
         self.name = name
         self.data = data
 
+    def text(self) -> bytes:
+        """`data` may be mapped, and keeps its byte-order mark."""
+        return self.data[:].removeprefix(BYTE_ORDER_MARK)
+
     def place(self, position: int) -> str:
         return located(self.name, self.data[:position])
 
@@ -34,7 +39,9 @@ def read_source(path: bytes, *refusal: tuple[int, str]) -> Source:
     """Raises OSError, or HtkError with `refusal` for UTF-16 or a file that is too large."""
     name = os.fsdecode(path)
     try:
-        return Source(name, map_text(name))
+        data = map_bytes(name)
+        refuse_utf16(data[:4], name)
+        return Source(name, data)
     except IsADirectoryError:
         return Source(name, b"")  # As in HTK.
     except SamescoreError as error:
@@ -66,9 +73,10 @@ class Passages:
 
     def add_file(self, source: Source, flags: int = 0) -> int:
         self.sources.append(source)
-        self.starts.append(0)
+        marked = source.data[:3] == BYTE_ORDER_MARK
+        self.starts.append(3 if marked else 0)
         self.ends.append(len(source.data))
-        self.flags.append(flags)
+        self.flags.append(flags | MARKED if marked else flags)
         return len(self.sources) - 1
 
     def extend(self, other: Passages) -> None:

@@ -149,6 +149,8 @@ def _read_mlf(data: bytes, source: str, words: Vocabulary, keys: Vocabulary) -> 
     from htk_compat.sources import Source
 
     mlf = read_mlf(Source(source, data))
+    for position in mlf.unclosed_patterns:
+        raise InputError("this pattern has no closing quote", source, line_number(data, position))
     starts = mlf.passages.starts
     labels = read_labels(mlf.passages, array("i", range(len(starts))), words)
     result = Transcriptions(

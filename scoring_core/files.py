@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 MOST_BYTES = 2_000_000_000  # In one input. It also keeps every count within 32 bits.
+READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 PIPE_BYTES = 1 << 16
 FIRST_READ_BYTES = 1 << 12  # Enough for most label files, which come by the thousand.
 MAPPED_BYTES = 1 << 20
@@ -40,27 +41,33 @@ def read_text(path: str | os.PathLike[str]) -> bytes:
         return plain_text(read_to_end(file, os.fspath(path)), os.fspath(path))
 
 
-def map_text(path: str) -> Text:
-    """As `read_text`, but a large file is mapped, which is ten times as fast as reading it."""
-    with open(path, "rb", buffering=0) as file:
-        start = file.read(FIRST_READ_BYTES)
-        more = file.read(1)
+def map_bytes(path: str) -> Text:
+    """Quick for many small files and for large ones, which are mapped instead of read."""
+    descriptor = os.open(path, READ_FLAGS)
+    try:
+        start = os.read(descriptor, FIRST_READ_BYTES)
+        more = os.read(descriptor, 1)
         if not more:
-            return plain_text(start, path)
-        if (
-            MAPPED_BYTES < os.fstat(file.fileno()).st_size <= MOST_BYTES
-            and plain_text(start, path) == start
-        ):
+            return start
+        if MAPPED_BYTES < os.fstat(descriptor).st_size <= MOST_BYTES:
             import mmap
 
-            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        return plain_text(start + more + read_to_end(file, path), path)
+            return mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ)
+        with open(descriptor, "rb", buffering=0, closefd=False) as file:
+            return start + more + read_to_end(file, path)
+    finally:
+        os.close(descriptor)
+
+
+def refuse_utf16(start: bytes, source: str) -> None:
+    """Given a text's first four bytes. UTF-16 words would silently never match."""
+    if start[:2] in (b"\xff\xfe", b"\xfe\xff") or b"\0\0" in (start[0::2], start[1::2]):
+        raise InputError("this is UTF-16 or UTF-32 text; save it as UTF-8", source, 1)
 
 
 def plain_text(data: bytes, source: str) -> bytes:
-    """Drop a byte-order mark, and refuse UTF-16, whose words would silently never match."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0\0" in (data[0:4:2], data[1:4:2]):
-        raise InputError("this is UTF-16 or UTF-32 text; save it as UTF-8", source, 1)
+    """The text without its byte-order mark."""
+    refuse_utf16(data[:4], source)
     return data.removeprefix(BYTE_ORDER_MARK)
 
 

@@ -48,7 +48,6 @@ def run_tool(main: Callable[[list[str]], int]) -> NoReturn:
     try:
         _import_arrays_cheaply()
         status = main(sys.argv)
-        sys.stderr.flush()
     except BrokenPipeError:
         status = PIPE_CLOSED
     except KeyboardInterrupt:

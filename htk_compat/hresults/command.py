@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from htk_compat.errors import HtkError
 from htk_compat.hresults.job import run_job
@@ -17,8 +16,10 @@ ABORTED = 134
 
 
 def _to_stderr(text: str) -> None:
-    sys.stderr.buffer.write(os.fsencode(text + "\n"))
-    sys.stderr.flush()
+    try:
+        os.write(2, os.fsencode(text + "\n"))
+    except OSError:
+        pass  # A closed stderr must not cost the report or the status.
 
 
 def _run(arguments: list[bytes], shell: Shell, options: Options, write: Write) -> None:

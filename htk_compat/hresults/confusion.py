@@ -29,7 +29,8 @@ def stray_error(label: bytes, listed: int, passages: Passages, passage: int) -> 
     else:  # It was quoted, escaped or renamed.
         place = passages.place(passage)
     return HtkError(
-        f"{place}: -p needs every label in the label list; add {shown(label)}",
+        f"{place}: -p needs every label in the label list; add {shown(label)} "
+        "as it stands here, after -s, -e and -c and with no quotes",
         (3331, f"Index: Label {os.fsdecode(label)} not in list[0 of {listed}]"),
     )
 

@@ -20,15 +20,13 @@ from scoring_core.vocabulary import Vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator
 
-    from htk_compat.hresults.options import Write
+    from htk_compat.hresults.options import Note, Write
 
 
-def run_job(
-    words: list[bytes], options: Options, write: Write, note: Callable[[str], None]
-) -> None:
-    pairs, labels = _find_pairs(Arguments(words, options.extended_names), options, write)
+def run_job(words: list[bytes], options: Options, write: Write, note: Note) -> None:
+    pairs, labels = _find_pairs(Arguments(words, options.extended_names), options, write, note)
     vocabulary = Vocabulary()
     hypotheses, references = read_sides(pairs, options, vocabulary)
     selection = select(pairs, hypotheses, references, options)
@@ -48,7 +46,9 @@ def run_job(
         )
 
 
-def _find_pairs(arguments: Arguments, options: Options, write: Write) -> tuple[Pairs, list[bytes]]:
+def _find_pairs(
+    arguments: Arguments, options: Options, write: Write, note: Note
+) -> tuple[Pairs, list[bytes]]:
     """Also returns the label list."""
     table = LabelTable()
 
@@ -65,7 +65,7 @@ def _find_pairs(arguments: Arguments, options: Options, write: Write) -> tuple[P
     path = arguments.string(
         "Label Id List File expected", "give a label list, or /dev/null, then the recognition files"
     )
-    labels = read_label_list(path, options)
+    labels = read_label_list(path, options, note)
     if options.per_file and not (options.nist_format or options.spotting):
         write(bar(b"Sentence Scores"))
     return pair_up(arguments, table, options), labels
@@ -77,5 +77,6 @@ def _notes(pairs: Pairs, selection: Selection, hypotheses: Side, references: Sid
         if utterances:
             count = f"{len(set(utterances))} of {selection.length} utterances"
             yield f"{hypotheses.place(utterances[0])}: {reason} ({count})"
+    yield from pairs.file_notes
     for reason, place in (hypotheses.labels.notes | references.labels.notes).items():
         yield f"{place}: {reason}; this score reads the file as it was meant"

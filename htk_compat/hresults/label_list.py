@@ -10,8 +10,12 @@ from htk_compat.sources import require_source
 from scoring_core.errors import InputError
 from scoring_core.files import plain_text
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from htk_compat.hresults.options import Note
 
-def read_label_list(path: bytes, options: Options) -> list[bytes]:
+
+def read_label_list(path: bytes, options: Options, note: Note) -> list[bytes]:
     """The first word of each line, taken literally."""
     name = os.fsdecode(path)
     refusal = (
@@ -21,13 +25,17 @@ def read_label_list(path: bytes, options: Options) -> list[bytes]:
     command = os.environ.get("HMMLISTFILTER") or os.fsdecode(
         options.config.get("HSHELL", "HMMLISTFILTER", b"")
     )
+    used = options.confusion or options.spotting
+    if not (used or command) and os.access(path, os.R_OK):
+        return []
     try:
         data = _filtered(command, name) if command else require_source(path, *refusal).data[:]
+        text = plain_text(data, name)
     except InputError as error:
         raise HtkError(str(error), *refusal) from None
-    if not (options.confusion or options.spotting):
-        return []
-    return [fields[0] for line in data.splitlines() if (fields := line.split(None, 1))]
+    if options.spotting and (text != data or text.rpartition(b"\n")[2].strip()):
+        note(f"{name}: HTK loses a keyword to a byte-order mark or a missing final newline")
+    return [fields[0] for line in text.splitlines() if (fields := line.split(None, 1))]
 
 
 def _filtered(command: str, name: str) -> bytes:
@@ -38,4 +46,4 @@ def _filtered(command: str, name: str) -> bytes:
     if any(character in name for character in "\n;&|<>()$`\\\"' \t#"):
         name = subprocess.list2cmdline([name]) if os.name == "nt" else shlex.quote(name)
     done = subprocess.run(command.replace("$", name), shell=True, stdout=subprocess.PIPE)
-    return plain_text(done.stdout, name)
+    return done.stdout

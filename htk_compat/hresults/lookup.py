@@ -48,11 +48,13 @@ class LabelTable:
         # The entry that answered the latest look-up. HTK tries the one after it first.
         self.answered = NOT_FOUND
         self._lenient_index: PatternIndex | None = None
+        self._needs_leniency = False
         self._open: tuple[bytes | None, Source | None] = (None, None)
 
     def load(self, mlf: Mlf) -> None:
         for entry, redirection in mlf.redirections.items():
             self.redirections[len(self.entries) + entry] = redirection
+        self._needs_leniency |= b"\\" in mlf.text or b"/" in mlf.text
         self.entries.extend(mlf.passages)
         self.index.extend(mlf.text, mlf.name_spans, mlf.kinds)
 
@@ -64,6 +66,12 @@ class LabelTable:
 
     def text(self, found: int) -> bytes:
         return self.entries.text(found) if found >= 0 else self.files.text(-2 - found)
+
+    def same(self, one: int, other: int) -> bool:
+        """Whether two answers are one entry, or one file."""
+        if max(one, other) >= NOT_FOUND:
+            return one == other != NOT_FOUND
+        return self.files.sources[-2 - one].name == self.files.sources[-2 - other].name
 
     def find(self, name: bytes) -> int:
         """Look a name up as HTK does."""
@@ -84,6 +92,9 @@ class LabelTable:
 
     def find_leniently(self, name: bytes, hidden: range) -> int:
         """As `find_outside`, with backslashes as slashes and `*/folder/name` matching."""
+        name = name.replace(b"\\", b"/")
+        if not self._needs_leniency:
+            return self.find_outside(name, hidden)
         index = self._lenient_index = self._lenient_index or PatternIndex(tails=True)
         if len(index) < len(self.index):
             text, spans, kinds = bytearray(), array("q"), bytearray()
@@ -93,7 +104,7 @@ class LabelTable:
                 text += pattern
                 kinds.append(kind)
             index.extend(text, spans, kinds)
-        return self._search(index, name.replace(b"\\", b"/"), hidden)[1]
+        return self._search(index, name, hidden)[1]
 
     def _search(self, index: PatternIndex, name: bytes, hidden: range) -> tuple[int, int]:
         """The entry that answers, and the answer."""

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+from bisect import bisect_left
 
 from htk_compat.errors import HtkError
 from htk_compat.hresults.lookup import base_name
-from htk_compat.hresults.pairing import Pairs
+from htk_compat.hresults.pairing import MOST_COUNTED, Pairs
 from htk_compat.mlf import HEADER
+from htk_compat.sources import IN_MLF
 from scoring_core.errors import shown
 
 
@@ -25,31 +27,50 @@ def missing_hypothesis(name: bytes) -> HtkError:
     )
 
 
-def _likeness(pattern: bytes, name: bytes) -> list[int]:
-    """Agreement from the start of the base name, then from the end of the whole."""
-    texts = ([base_name(pattern).lower(), base_name(name).lower()], [pattern[::-1], name[::-1]])
-    return [len(os.path.commonprefix(pair)) for pair in texts]  # noqa: RUF071 (bytes are meant)
+def _nearest(patterns: list[bytes], name: bytes) -> int:
+    """The first pattern that holds the longest start of the name's last part."""
+    text = b"\n".join(patterns).lower()
+    wanted = base_name(name).lower()
+    length = bisect_left(range(len(wanted) + 1), True, key=lambda end: wanted[:end] not in text)
+    return text.count(b"\n", 0, text.find(wanted[: length - 1]))
+
+
+def _advice(name: bytes, pairs: Pairs, patterns: list[bytes], mlf: bytes | None) -> str:
+    passages, hypothesis = pairs.passages, pairs.hypotheses[-1]
+    if not passages.flags[hypothesis] & IN_MLF:
+        start = passages.text(hypothesis).lstrip()
+        if not start:
+            return "this recognition file is empty, or a folder"
+        if start.startswith(b"\x1f\x8b"):
+            return "this recognition file is compressed, so unpack it first"
+        if start.startswith((b'"', HEADER)):
+            return "if this file is an MLF, make its first line exactly #!MLF!#"
+    if mlf is None:
+        return f"{_why_no_file(name)}, so name an MLF with -I or a folder with -L"
+    if not patterns:
+        return f"{shown(mlf, 300)} has no patterns, which need double quotes"
+    for source in dict.fromkeys(passages.sources[: len(patterns)]):
+        position = source.data.find(b'/%b"' % base_name(name))
+        entries = (at for at, owner in enumerate(passages.sources) if owner is source)
+        if position >= 0 and any(
+            passages.starts[at] <= position < passages.ends[at] for at in entries
+        ):
+            return f"the entry before {source.place(position)} lacks the line . that closes it"
+    nearest = _nearest(patterns, name)
+    return (
+        f"the nearest pattern is {shown(patterns[nearest], 300)} at {passages.place(nearest)}; "
+        "add the entry, or set the folder with -L or the extension with -X"
+    )
 
 
 def missing_references(
-    missing: list[bytes], needed: int, pairs: Pairs, patterns: list[bytes]
+    missing: list[bytes], needed: int, pairs: Pairs, patterns: list[bytes], mlf: bytes | None
 ) -> HtkError:
     name = missing[0]
-    passage = pairs.hypotheses[-1]
-    parts = [
-        f"{pairs.passages.place(passage)}: no reference {shown(name, 300)}",
-        f"{len(missing)} of {needed} references are missing",
-    ]
-    first_line = pairs.passages.text(passage).lstrip()[:4096].partition(b"\n")[0].strip()
-    if pairs.passages.starts[passage] == 0 and first_line.startswith((b'"', HEADER)):
-        parts.append("if this file is an MLF, make its first line exactly #!MLF!#")
-    elif patterns:
-        nearest = max(range(len(patterns)), key=lambda entry: _likeness(patterns[entry], name))
-        parts.append(
-            f"the nearest pattern is {shown(patterns[nearest], 300)} at "
-            + pairs.passages.place(nearest)
-        )
-        parts.append("add the entry, or set the folder with -L or the extension with -X")
-    else:
-        parts.append(f"{_why_no_file(name)}, so name an MLF with -I or a folder with -L")
-    return _cannot_open(name, "; ".join(parts))
+    so_far = "the first " if len(missing) == MOST_COUNTED else ""
+    return _cannot_open(
+        name,
+        f"{pairs.passages.place(pairs.hypotheses[-1])}: no reference {shown(name, 300)}; "
+        f"{len(missing)} of {so_far}{needed} references are missing; "
+        + _advice(name, pairs, patterns, mlf),
+    )

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     Write = Callable[[bytes], object]
+    Note = Callable[[str], None]
 
 LARGEST_INTEGER = 2**31 - 1
 # In HTK's order, since an error names a format by its number.

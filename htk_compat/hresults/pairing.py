@@ -19,6 +19,9 @@ if cython.compiled:
 else:
     from scoring_core.views import Bytes, Index, Int32s, Int64s, MutableBytes
 
+NO_ENTRIES = range(0)
+MOST_COUNTED = 1000  # Missing references. The count is only for the message.
+
 
 class Pairs:
     """Utterance n has the passages hypotheses[n] and references[n].
@@ -33,6 +36,7 @@ class Pairs:
         self.rec_files: list[tuple[bytes, int]] = []  # Each with the number of its first utterance.
         self.warnings: dict[int, bytes] = {}  # To print before an utterance.
         self.notes: dict[str, list[int]] = {}  # For each reason, the utterances that it concerns.
+        self.file_notes: list[str] = []
         self.stopped_at_limit = False
         self.failure: HtkError | None = None
         # An utterance that is not here is named after the entry that holds its hypothesis.
@@ -147,7 +151,9 @@ class _Pairing:
         self.missing: list[bytes] = []  # Once a reference is missing, the rest are only counted.
 
     def read(self, arguments: Arguments) -> None:
-        while arguments and self.count < self.options.most_files:
+        while (
+            arguments and self.count < self.options.most_files and len(self.missing) < MOST_COUNTED
+        ):
             path = arguments.string(
                 "recognition output file name expected",
                 "switches go before the label list; after it come recognition files",
@@ -166,6 +172,11 @@ class _Pairing:
         mlf, text = load_mlf(table, source, self.options.version_one)
         if text:
             pairs.warnings[self.count] = pairs.warnings.get(self.count, b"") + text
+        for position in mlf.unclosed_patterns[:1]:
+            pairs.file_notes.append(
+                f"{source.place(position)}: a pattern without its closing quote is left out, with "
+                f"its labels ({len(mlf.unclosed_patterns)} in this file)"
+            )
         hypotheses = table.index.sole_matches(mlf.text, mlf.name_spans)
         references = table.index.sole_matches(
             *self.reference_names.of_many(mlf.text, mlf.name_spans)
@@ -177,9 +188,7 @@ class _Pairing:
         while at < len(hypotheses) and self.count < self.options.most_files:
             # Where each name has one match, in the usual place, look-ups cannot affect each other.
             start: Index = at
-            most: Index = (
-                0 if table.redirections or self.missing else self.options.most_files - self.count
-            )
+            most: Index = 0 if table.redirections else self.options.most_files - self.count
             while (
                 at < min(len(sole_hypotheses), start + most)
                 and sole_hypotheses[at] == first + at
@@ -187,11 +196,14 @@ class _Pairing:
             ):
                 at += 1
             if at > start:
-                pairs.hypotheses += hypotheses[start:at]
-                pairs.references += references[start:at]
+                if not self.missing:
+                    pairs.hypotheses += hypotheses[start:at]
+                    pairs.references += references[start:at]
                 table.answered = references[at - 1]
                 self.count += at - start
                 continue
+            if len(self.missing) == MOST_COUNTED:
+                return
             if at not in mlf.redirections:
                 self._add(table.index.pattern(first + at)[0], first + at)
             at += 1
@@ -201,25 +213,34 @@ class _Pairing:
         table = self.table
         wanted = self.reference_names.of(name)
         htk_hypothesis = table.find(name)
-        hypothesis = self._hypothesis(name, own_entry, htk_hypothesis)
-        reference = htk_reference = table.find(wanted)
-        # An entry is never its own reference, nor is another hypothesis of the same name.
-        hidden = range(max(hypothesis, 0), hypothesis + 1)
-        if own_entry >= 0 and wanted == name:
-            hidden = range(self.first_rec_entry, len(table.entries))
-        if reference in hidden and hypothesis >= self.first_rec_entry:
-            reference = table.find_outside(wanted, hidden)
-        elif reference in hidden:
-            hypothesis = _required(table.find_outside(name, hidden), name)
+        if htk_hypothesis == NOT_FOUND and own_entry < 0 and b"\\" in name:
+            return self._add(name.replace(b"\\", b"/"), -1)
+        answering_entry = table.answered
+        htk_reference = table.find(wanted)
+        if own_entry < 0:
+            hypothesis, hidden = self._named_file(
+                name, htk_hypothesis, htk_reference, answering_entry
+            )
+        else:
+            hypothesis, hidden = self._named_entry(name, own_entry, htk_hypothesis, htk_reference)
+
+        reference = table.find_outside(wanted, hidden) if htk_reference in hidden else htk_reference
+        if reference == NOT_FOUND or table.same(reference, hypothesis):
+            posix_name = with_forward_slashes(name)[0] if b"\\" in name else name
+            if own_entry >= 0:
+                hidden = range(self.first_rec_entry, len(table.entries))
+            other = table.find_leniently(self.reference_names.of(posix_name), hidden)
+            if other >= 0 or (other != NOT_FOUND and reference == NOT_FOUND):
+                name, reference = posix_name, other
+            elif self.first_rec_entry and answering_entry < 0:
+                reference = NOT_FOUND  # There is an MLF of references, and it lacks this one.
+            elif reference != NOT_FOUND:
+                self._note("a file is its own reference, and so scores 100%")
         if self._differ(htk_hypothesis, hypothesis) or self._differ(htk_reference, reference):
             self._note(
                 "HTK would take the wrong entry for this name, usually the reference as its own "
                 "hypothesis, for a false 100%"
             )
-        if reference == NOT_FOUND:
-            posix_name = with_forward_slashes(name)[0] if b"\\" in name else name
-            reference = table.find_leniently(self.reference_names.of(posix_name), hidden)
-            name = name if reference == NOT_FOUND else posix_name
 
         if not self.missing:
             self.pairs.given_names[self.count] = name
@@ -230,22 +251,37 @@ class _Pairing:
             self.missing.append(wanted)
         self.count += 1
 
-    def _hypothesis(self, name: bytes, own_entry: int, found: int) -> int:
-        """Correct what HTK `found`: a rec MLF's names are looked up in the rec MLFs only."""
-        if own_entry < 0:
-            if found == NOT_FOUND:
-                found = self.table.find_leniently(name, range(0))
-            return _required(found, name)
+    def _named_file(self, name: bytes, found: int, reference: int, entry: int) -> tuple[int, range]:
+        """Correct what HTK `found` through `entry`. Also, the entries that are no reference."""
+        table = self.table
+        if 0 <= entry < self.first_rec_entry and table.same(found, reference):
+            found = table.find_outside(name, range(entry, entry + 1))
+        elif found == NOT_FOUND:
+            found = table.find_leniently(name, NO_ENTRIES)
+        if found == NOT_FOUND:
+            from htk_compat.hresults.missing import missing_hypothesis
+
+            raise missing_hypothesis(name)
+        return found, range(found, found + 1) if found >= 0 else NO_ENTRIES
+
+    def _named_entry(
+        self, name: bytes, entry: int, found: int, reference: int
+    ) -> tuple[int, range]:
+        """As `_named_file`. A rec MLF's names are looked up in the rec MLFs only."""
+        table = self.table
         if found < self.first_rec_entry:
-            found = self.table.find_outside(name, range(self.first_rec_entry))
-            found = own_entry if found < 0 else found
-        if found != own_entry:
+            found = table.find_outside(name, range(self.first_rec_entry))
+            found = entry if found < 0 else found
+        if found != entry:
             self._note("a hypothesis has the name of an earlier one, which is scored in its place")
-        return found
+        if reference >= self.first_rec_entry and table.index.matches(reference, name):
+            return found, range(self.first_rec_entry, len(table.entries))
+        return found, NO_ENTRIES
 
     def _differ(self, htk: int, ours: int) -> bool:
-        text = self.table.text
-        return htk not in (ours, NOT_FOUND) and (ours == NOT_FOUND or text(htk) != text(ours))
+        if htk in (ours, NOT_FOUND):
+            return False
+        return ours == NOT_FOUND or self.table.text(htk) != self.table.text(ours)
 
     def _note(self, reason: str) -> None:
         self.pairs.notes.setdefault(reason, []).append(self.count)
@@ -269,13 +305,7 @@ class _Pairing:
             from htk_compat.hresults.missing import missing_references
 
             patterns = pairs.index.names(array("i", range(self.first_rec_entry)))
-            pairs.failure = missing_references(self.missing, self.count, pairs, patterns)
+            pairs.failure = missing_references(
+                self.missing, self.count, pairs, patterns, self.options.reference_mlf
+            )
         return pairs
-
-
-def _required(found: int, name: bytes) -> int:
-    if found == NOT_FOUND:
-        from htk_compat.hresults.missing import missing_hypothesis
-
-        raise missing_hypothesis(name)
-    return found

@@ -33,6 +33,7 @@ class PatternIndex:
     following: array[int]  # By pattern.
     first: array[int]  # At twice the text's id plus the kind.
     last: array[int]
+    walks: dict[tuple[int, int], int]
     # Each wildcard pattern is filed under one of its stretches of plain text.
     wildcards: dict[int, bytes]
     by_stretch: dict[bytes, list[int]]
@@ -46,6 +47,7 @@ class PatternIndex:
         self.texts = Vocabulary()
         self.text_ids, self.following = array("i"), array("i")
         self.first, self.last = array("i"), array("i")
+        self.walks = {}
         self.wildcards = {}
         self.by_stretch = {}
         self.stretch_lengths = set()
@@ -144,8 +146,12 @@ class PatternIndex:
         if text_id < 0 or self.last[2 * text_id + kind] < start:
             return len(self.kinds)
         entry: Index = self.first[2 * text_id + kind]
-        while entry < start:
-            entry = self.following[entry]
+        if entry < start:  # The same start is asked for again and again, so the walk is kept.
+            key = (entry, start)
+            entry = self.walks.get(key, entry)
+            while entry < start:
+                entry = self.following[entry]
+            self.walks[key] = entry
         return entry
 
     def sole_matches(self, text: Bytes, name_spans: array[int]) -> array[int]:

@@ -14,9 +14,9 @@ from scoring_core.vocabulary import Vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator
 
-    from htk_compat.hresults.options import Write
+    from htk_compat.hresults.options import Note, Write
 
 ITEMS_AT_ONCE = 500  # Few enough for their text to stay in the cache.
 
@@ -54,7 +54,7 @@ class RecognitionReport(Report):
         recognition: Recognition,
         words: Vocabulary,
         labels: list[bytes],
-        note: Callable[[str], None],
+        note: Note,
     ) -> None:
         options, selection, alignments = self.options, self.selection, recognition.alignments
         named = options.speaker_mask or options.per_file or options.aligned

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left
-from operator import itemgetter
 
 import cython
 
@@ -29,10 +28,15 @@ class Keyword:
     def __init__(self, name: bytes) -> None:
         self.name = name
         self.occurrences = 0
-        self.spots: list[tuple[float, bool]] = []  # A score, and whether it is a hit.
+        # An item for each spot.
+        self.scores: list[float] = []
+        self.is_hit: list[bool] = []
 
-    def hits(self) -> int:
-        return sum([spot[1] for spot in self.spots])
+    def rank(self) -> None:
+        """By falling score, and of equal scores the later first."""
+        order = sorted(range(len(self.scores)), key=self.scores.__getitem__)[::-1]
+        self.scores = list(map(self.scores.__getitem__, order))
+        self.is_hit = list(map(self.is_hit.__getitem__, order))
 
     def shares(self, steps: Index) -> array[float]:
         """Item i is the share of the occurrences that are hit before false alarm i."""
@@ -42,7 +46,7 @@ class Keyword:
         hits: Index = 0
         step: Index = 1
         if self.occurrences:
-            for _, is_hit in self.spots:
+            for is_hit in self.is_hit:
                 if is_hit:
                     hits += 1
                 elif step < len(shares):
@@ -84,17 +88,15 @@ class _TimedLabels:
         return self.time(self.offsets[labels + 1] - 1, 1)
 
     @cython.cfunc
-    def spans(self, labels: Index) -> list[tuple[int, float, float]]:
-        """The lines that have the level, each lasting through the following ones that lack it."""
-        found = []
-        last: Index = self.offsets[labels + 1] - 1
-        line: Index
-        for line in range(last, self.offsets[labels] - 1, -1):
-            if self.level_times[3 * line + 2] == self.level_times[3 * line + 2]:
-                found.append((line, self.time(line, 0), self.time(last, 1)))
-                last = line - 1
-        found.reverse()
-        return found
+    def has_level(self, line: Index) -> cython.bint:
+        return self.level_times[3 * line + 2] == self.level_times[3 * line + 2]
+
+    @cython.cfunc
+    def end_time(self, line: Index, labels: Index) -> cython.double:
+        """A label lasts through the following lines that lack its level."""
+        while line + 1 < self.offsets[labels + 1] and not self.has_level(line + 1):
+            line += 1
+        return self.time(line, 1)
 
 
 class Spotting:
@@ -109,7 +111,7 @@ class Spotting:
         if not 10 * self.duration < MOST_FALSE_ALARM_STEPS:
             raise HtkError(
                 f"the labels last {self.duration:g} of -u's units, and the limit is "
-                f"{MOST_FALSE_ALARM_STEPS // 10:,}; times must be in units of 100 ns",
+                f"{MOST_FALSE_ALARM_STEPS // 10:,}; raise -u, and check that times are in units of 100 ns",
                 (5105, "AllocBlock: Cannot allocate the FOM table"),
             )
         steps = int(10.0 * f32(self.duration) + 0.49999)
@@ -131,7 +133,7 @@ class Spotting:
         product: Float32s = array("f", [0])
         step: Index
         for keyword in self.keywords:
-            if keyword.occurrences and keyword.spots:
+            if keyword.occurrences and keyword.scores:
                 shares: Float32s = keyword.shares(steps)
                 weight: cython.double = keyword.occurrences
                 for step in range(1, steps + 2):
@@ -179,8 +181,9 @@ def spot(
     keywords = [by_name.get(spelling) for spelling in spellings]
     score: Float32s = array("f", [0])
     line: Index
-    start: cython.double
-    end: cython.double
+    hypothesis: Index
+    reference: Index
+    occurrences: Int64s = array("q", [0]) * len(words)
 
     for utterance, hypothesis, reference in zip(
         selection.utterances, selection.hypotheses, selection.references, strict=True
@@ -191,28 +194,37 @@ def spot(
             continue
         hours = max(final_times) / UNITS_PER_HOUR
         result.duration += hours / options.false_alarm_hours
-        midpoints: dict[int, list[float]] = {}
-        for line, start, end in references.spans(reference):
-            midpoints.setdefault(reference_ids[references.tokens[line]], []).append(
-                (start + end) / 2
-            )
-            keyword = keywords[new_ids[references.level_tokens[line]]]
+        midpoints: dict[Keyword, list[float]] = {}
+        for line in range(references.offsets[reference], references.offsets[reference + 1]):
+            if not references.has_level(line):
+                continue
+            occurrences[new_ids[references.level_tokens[line]]] += 1
+            keyword = keywords[reference_ids[references.tokens[line]]]
             if keyword is not None:
-                keyword.occurrences += 1
+                middle = (references.time(line, 0) + references.end_time(line, reference)) / 2
+                midpoints.setdefault(keyword, []).append(middle)
         for times in midpoints.values():
             times.sort()
-        for line, start, end in hypotheses.spans(hypothesis):
+        strays = result.non_keywords[utterance] = []
+        for line in range(hypotheses.offsets[hypothesis], hypotheses.offsets[hypothesis + 1]):
+            if not hypotheses.has_level(line):
+                continue
             word: Index = hypothesis_ids[hypotheses.tokens[line]]
             keyword = keywords[word]
             if keyword is None:
-                result.non_keywords.setdefault(utterance, []).append(spellings[word])
+                strays.append(spellings[word])
                 continue
-            times = midpoints.get(word, [])
-            at: Index = bisect_left(times, start)
+            is_hit: cython.bint = False
+            if keyword in midpoints:
+                times = midpoints[keyword]
+                at: Index = bisect_left(times, hypotheses.time(line, 0))
+                is_hit = at < len(times) and times[at] <= hypotheses.end_time(line, hypothesis)
             score[0] = hypotheses.times[3 * line + 2]
-            keyword.spots.append((score[0], at < len(times) and times[at] <= end))
+            keyword.scores.append(score[0])
+            keyword.is_hit.append(is_hit)
 
-    for keyword in result.keywords:
-        keyword.spots.sort(key=itemgetter(0))
-        keyword.spots.reverse()  # So that of equal scores the later comes first.
+    for word in range(len(keywords)):
+        if (keyword := keywords[word]) is not None:
+            keyword.occurrences = occurrences[word]
+            keyword.rank()
     return result

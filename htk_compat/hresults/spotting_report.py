@@ -35,8 +35,8 @@ class SpottingReport(Report):
         self.write(b"\n      KeyWord:    #Hits     #FAs  #Actual      FOM\n")
         totals = [0, 0, 0]
         for keyword in spotting.keywords:
-            hits = keyword.hits()
-            counts = [hits, len(keyword.spots) - hits, keyword.occurrences]
+            hits = sum(keyword.is_hit)
+            counts = [hits, len(keyword.scores) - hits, keyword.occurrences]
             merit = spotting.merit(keyword.shares(steps)) if keyword.occurrences else 0.0
             self._merit_row(keyword.name, counts, merit)
             totals = [total + count for total, count in zip(totals, counts, strict=True)]
@@ -61,7 +61,7 @@ class SpottingReport(Report):
         for keyword in spotting.keywords:
             heading = b"Key Spot list for %b [%d actual occurrences]\n"
             self.write(heading % (keyword.name, keyword.occurrences))
-            for score, is_hit in keyword.spots:
+            for score, is_hit in zip(keyword.scores, keyword.is_hit, strict=True):
                 self.write(b"%12f %b\n" % (score, b"" if is_hit else b"FA"))
             self.write(b"\n")
         table = (len(spotting.keywords), *spotting.steps())

@@ -28,6 +28,10 @@ def both(reference, hypothesis):
         (USUAL, both(mlf(**{"*/x.*": "a\nb"}), mlf(**{"out/x.rec": "a\nc"}))),
         ("-I ref.mlf list x.lab", {"ref.mlf": REFERENCE, "x.lab": "a\nc\n"}),
         ("-I ref.mlf list x.rec", {"ref.mlf": mlf(**{"x*": "a\nb"}), "x.rec": "a\nc\n"}),
+        ("-I ref.mlf list o/x.lab", {"ref.mlf": mlf(**{"*\\x.lab": "a\nb"}), "o/x.lab": "a\nc"}),
+        ("-I ref.mlf list o\\x.lab", {"ref.mlf": REFERENCE, "o\\x.lab": "a\nc"}),
+        ("-I ref.mlf list o\\x.lab", {"ref.mlf": REFERENCE, "o/x.lab": "a\nc"}),
+        ("-I to list x.lab", {"to": '#!MLF!#\n"*" -> "r"', "r/x.lab": "a\nb", "x.lab": "a\nc"}),
         ("list rec.mlf", {"x.lab": "a\nb\n", "rec.mlf": mlf(**{"*/x.lab": "a\nc"})}),
     ],
 )
@@ -40,6 +44,18 @@ def test_no_false_hundred_percent(hresults, command, files):
 def test_an_mlf_against_itself_is_perfect(hresults):
     run = hresults("-I a.mlf list a.mlf", {"a.mlf": REFERENCE})
     assert (run.counts, run.stderr) == (ALL_RIGHT, "")
+
+
+def test_a_file_is_its_own_reference_only_without_an_mlf_of_references(hresults):
+    run = hresults("list y.lab", {"y.lab": "a\nb\n", "ref.mlf": REFERENCE})
+    assert run.counts == ALL_RIGHT
+    assert "a file is its own reference" in run.stderr
+    assert hresults("-I ref.mlf list y.lab").status == 110
+
+
+def test_hypotheses_of_one_name_are_not_scored_against_each_other(hresults):
+    files = {"r/x.lab": "a\nb\n", "h": mlf(**{"*/x.lab": "a\nc"})}
+    assert hresults("-L r list h h", files).counts == (2, 0, 2, 0)
 
 
 def test_a_rec_mlf_is_never_the_reference_of_another(hresults):
@@ -98,8 +114,12 @@ def test_numbers_as_labels(hresults, line):
     assert hresults(USUAL, files).counts == ALL_RIGHT
 
 
-def test_a_file_cut_short_in_a_time_is_refused(hresults):
-    run = hresults(USUAL, both(REFERENCE, '#!MLF!#\n"*/x.rec"\n0 100 a -2.5\n10'))
+@pytest.mark.parametrize(
+    "lines",
+    ["0 100 a -2.5\n10", "0 100 a\n100\n.\n", "0 1 a 1 2 b\n", "1 0 100 a\n", "0 1 a\n1 2 -12.5\n"],
+)
+def test_misplaced_times_and_scores_are_not_labels(hresults, lines):
+    run = hresults(USUAL, both(REFERENCE, '#!MLF!#\n"*/x.rec"\n' + lines))
     assert (run.status, run.stdout) == (150, "")
 
 
@@ -159,7 +179,7 @@ def test_an_empty_esps_entry_stays_empty(hresults):
 
 @pytest.mark.parametrize("line_end", ["\r", "\r\n"])
 def test_every_file_with_a_byte_order_mark(hresults, line_end):
-    files = {"c": "IGNORECASE = T\n", "s": "rec.mlf\n", "list": "A\nB\nC\n"}
+    files = {"c": "# Case\nIGNORECASE = T\n", "s": "rec.mlf\n", "list": "A\nB\nC\n"}
     files |= both(REFERENCE, HYPOTHESIS)
     saved = {name: "\ufeff" + text.replace("\n", line_end) for name, text in files.items()}
     assert hresults("-p -C c -S s -I ref.mlf list", saved).counts == ONE_WRONG
@@ -169,9 +189,32 @@ def test_every_file_with_a_byte_order_mark(hresults, line_end):
 @pytest.mark.parametrize("name", ["c", "s", "list", "ref.mlf", "rec.mlf"])
 def test_utf16_is_refused_by_name(hresults, name, encoding):
     files = {"c": "IGNORECASE = T\n", "s": "rec.mlf\n", "list": "A\n"} | both(REFERENCE, HYPOTHESIS)
-    run = hresults("-C c -S s -I ref.mlf list", files | {name: files[name].encode(encoding)})
+    run = hresults("-p -C c -S s -I ref.mlf list", files | {name: files[name].encode(encoding)})
     assert run.status and not run.stdout
     assert f"HResults: {name}:1: this is UTF-16" in run.stderr
+
+
+def test_an_unused_label_list_may_hold_anything(hresults):
+    files = {"list": "a".encode("utf-16")} | both(REFERENCE, HYPOTHESIS)
+    assert hresults(USUAL, files).counts == ONE_WRONG
+
+
+def test_a_label_file_with_a_byte_order_mark(hresults):
+    run = hresults("list x.rec", {"x.lab": "a\nb\n", "x.rec": "\ufeff0 1 a\nb\n"})
+    assert run.counts == ALL_RIGHT
+    assert "note: x.rec:1: HTK takes a byte-order mark" in run.stderr
+
+
+def test_a_keyword_list_without_its_final_newline(hresults):
+    run = hresults("-w list x.rec", {"x.lab": "0 9 a\n", "x.rec": "0 9 a\n", "list": "a"})
+    assert "a:        1        0        1   100.00" in run.stdout
+    assert "note: list: HTK loses a keyword" in run.stderr
+
+
+def test_a_pattern_without_its_closing_quote_is_noted(hresults):
+    run = hresults(USUAL, both(REFERENCE, HYPOTHESIS + '"*/y.rec\na\n.\n'))
+    assert run.counts == ONE_WRONG
+    assert "note: rec.mlf:6: a pattern without its closing quote" in run.stderr
 
 
 def test_large_files_are_read_like_small_ones(hresults):

@@ -26,6 +26,9 @@ FILES = {"w.lab": "a\n", "x.lab": "a\n", "list": "a\n"}
         ("", {"rec": START + "a\n.\n", "x.lab": "a\r1 2\r"}, 6550, "x.lab:2: `1 2` has no"),
         ("", {"rec": START + "a\n.\n", "x.lab": ""}, 6570, "x.lab:1: this reference has no"),
         ("", {"rec": '"*/x.rec"\na\n.\n'}, 6510, "make its first line exactly #!MLF!#"),
+        ("", {"rec": ""}, 6510, "this recognition file is empty"),
+        ("-I m", {"m": "#!MLF!#\n*/rec.lab\na\n.\n", "rec": "a"}, 6510, "m has no patterns"),
+        ("-I m", {"m": '#!MLF!#\n"z"\na\n"*/rec.lab"\n.\n', "rec": "a"}, 6510, "before m:4 lacks"),
         ("-p", {"rec": START + "a\n0 1 z\n.\n"}, 3331, "rec:7: -p needs every label"),
         ("-w", {"rec": START + ".\n"}, 6570, "rec:5: this hypothesis has no labels"),
         ("-I m", {"m": "a\n"}, 6551, "m:1: a master label file must start"),
@@ -124,6 +127,12 @@ def test_a_full_disk():
     assert done.stderr.endswith(b"HResults: stdout: No space left on device\n")
 
 
+@pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full"])
+def test_a_note_that_cannot_be_written_costs_nothing(redirection):
+    done = shell(f"HResults -I ref.mlf list rec.mlf rec.mlf {redirection}")
+    assert done.returncode == 0 and b"Acc=80.58" in done.stdout
+
+
 def test_an_mlf_from_a_pipe():
     assert b"Acc=80.58" in shell("HResults -I <(cat ref.mlf) list <(cat rec.mlf)").stdout
 
@@ -142,7 +151,7 @@ def test_ctrl_c():
     assert process.returncode == 130
 
 
-@pytest.mark.parametrize("arguments", ["-I huge /dev/null x", "/dev/null huge", "huge x"])
+@pytest.mark.parametrize("arguments", ["-I huge /dev/null x", "/dev/null huge", "-p huge x"])
 def test_a_huge_file_is_refused_without_being_read(tmp_path, arguments):
     with open(tmp_path / "huge", "wb") as file:
         file.write(b"#!MLF!#\n")

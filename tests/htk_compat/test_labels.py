@@ -34,6 +34,16 @@ def test_the_shortcut_for_plain_lines_changes_nothing():
         assert parse(text, False) == parse(text, True), text
 
 
+@pytest.mark.parametrize(
+    "number", ["0", "-0.1", "+7", "1e3", "1-2", "1.2.3", "-1234.567891", "12345678901234567.891"]
+)
+def test_scores_are_read_as_c_reads_them(number):
+    passages = Passages()
+    chosen = array("i", [passages.add_file(Source("x", f"0 25 a {number}".encode()))])
+    expected = {"1-2": 1, "1.2.3": 1.2}.get(number) or float(number)
+    assert list(read_labels(passages, chosen, Vocabulary(), 0, True).times) == [0, 25, expected]
+
+
 def test_many_blocks():
     words = [b"w%d" % number for number in range(9000)]
     text = b"///\n".join(b"0 1 %b -1\n" % word for word in words[:700]) + b"\n".join(words[700:])
