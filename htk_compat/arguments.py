@@ -36,7 +36,7 @@ def c_integer(text: bytes) -> int:
 
 
 def is_switch(text: bytes) -> bool:
-    return text.startswith(b"-") and c_number(text) is None
+    return text[:1] == b"-" and c_number(text) is None
 
 
 def read_script(path: bytes) -> list[bytes]:
@@ -97,7 +97,7 @@ class Arguments:
             found = f", not the switch {shown(self._words[-1])}" if self._words else ""
             raise HtkError(need + found, (3319, f"HResults: {report}"))
         text = self._words.pop()
-        if not (self._extended_names and (b"[" in text or b"=" in text)):
+        if not (self._extended_names and (ord("[") in text or ord("=") in text)):
             return text
         _, bracket, indices = text.partition(b"[")
         if b"," in indices:

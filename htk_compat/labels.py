@@ -425,13 +425,12 @@ class _Parser:
                 word_end += length
                 scan += length
             kind = classes[data[scan]]
-            if kind == 1:  # The other fields matter only if they have quotes or escapes.
-                while kind and not kind & 2:
-                    scan += 1
-                    while (length := _ordinary_bytes(eight_bytes(data, scan), 40)) == 8:
-                        scan += 8
-                    scan += length
-                    kind = classes[data[scan]]
+            if kind == 1:  # One more field cannot matter, unless it has quotes or escapes.
+                scan += 1
+                while (length := _ordinary_bytes(eight_bytes(data, scan), 40)) == 8:
+                    scan += 8
+                scan += length
+                kind = classes[data[scan]]
             if kind:
                 break
             spans[2 * labels] = size

@@ -44,7 +44,10 @@ class Mlf:
 
 
 def is_mlf(data: Text) -> bool:
-    start = data[:4096].removeprefix(BYTE_ORDER_MARK).lstrip()
+    start: bytes = data[:4096]
+    if HEADER not in start:
+        return False
+    start = start.removeprefix(BYTE_ORDER_MARK).lstrip()
     return start.startswith(HEADER) and start.splitlines()[0].rstrip() == HEADER
 
 

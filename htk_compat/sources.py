@@ -21,11 +21,15 @@ MARKED = 8  # It follows a byte-order mark.
 
 
 class Source:
-    __slots__ = ("data", "name")
+    __slots__ = ("data", "path")
 
-    def __init__(self, name: str, data: Text) -> None:
-        self.name = name
+    def __init__(self, path: str | bytes, data: Text) -> None:
+        self.path = path
         self.data = data
+
+    @property
+    def name(self) -> str:
+        return os.fsdecode(self.path)
 
     def text(self) -> bytes:
         """`data` may be mapped, and keeps its byte-order mark."""
@@ -37,13 +41,12 @@ class Source:
 
 def read_source(path: bytes, *refusal: tuple[int, str]) -> Source:
     """Raises OSError, or HtkError with `refusal` for UTF-16 or a file that is too large."""
-    name = os.fsdecode(path)
     try:
-        data = map_bytes(name)
-        refuse_utf16(data[:4], name)
-        return Source(name, data)
+        data = map_bytes(path)
+        refuse_utf16(data[:4], path)
+        return Source(path, data)
     except IsADirectoryError:
-        return Source(name, b"")  # As in HTK.
+        return Source(path, b"")  # As in HTK.
     except SamescoreError as error:
         raise HtkError(str(error), *refusal) from None
     except ValueError as error:  # A null byte in the name.

@@ -49,7 +49,7 @@ def parse_transcriptions(
     data: bytes, source: str, words: Vocabulary, keys: Vocabulary
 ) -> Transcriptions:
     """As `read_transcriptions`, for the bytes of the file that `source` names."""
-    data = _text(data, source)
+    data = clean_text(data, source)
     if data[:HEADER_BYTES].lstrip().startswith(b"#!MLF!#"):
         return _read_mlf(data, source, words, keys)
     if rows_start := _header_end(data, source):
@@ -120,7 +120,8 @@ def _read(path: str, size: int = -1) -> bytes:
         return read_to_end(file, path) if size < 0 else file.read(size)
 
 
-def _text(data: bytes, source: str) -> bytes:
+def clean_text(data: bytes, source: str) -> bytes:
+    """Without byte-order marks, and with line feeds alone."""
     data = plain_text(data, source)
     if 0 in data:
         raise InputError("a null byte: this is not text", source, line_number(data, data.find(0)))
@@ -207,7 +208,7 @@ def _folder_files(folder: str) -> Iterator[tuple[bytes, int, str]]:
             os.path.isfile(path) and b"END OF HEADER" in _read(path, HEADER_BYTES)
         ):
             continue
-        data = _text(_read(path), path)
+        data = clean_text(_read(path), path)
         rows_start = _header_end(data, path)
         if not rows_start and not name.endswith(".txt") and data.strip():
             raise InputError("a label file needs a line END OF HEADER above its rows", path, 1)

@@ -41,7 +41,7 @@ def read_text(path: str | os.PathLike[str]) -> bytes:
         return plain_text(read_to_end(file, os.fspath(path)), os.fspath(path))
 
 
-def map_bytes(path: str) -> Text:
+def map_bytes(path: bytes) -> Text:
     """Quick for many small files and for large ones, which are mapped instead of read."""
     descriptor = os.open(path, READ_FLAGS)
     try:
@@ -54,15 +54,17 @@ def map_bytes(path: str) -> Text:
 
             return mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ)
         with open(descriptor, "rb", buffering=0, closefd=False) as file:
-            return start + more + read_to_end(file, path)
+            return start + more + read_to_end(file, os.fsdecode(path))
     finally:
         os.close(descriptor)
 
 
-def refuse_utf16(start: bytes, source: str) -> None:
+def refuse_utf16(start: bytes, source: str | bytes) -> None:
     """Given a text's first four bytes. UTF-16 words would silently never match."""
-    if start[:2] in (b"\xff\xfe", b"\xfe\xff") or b"\0\0" in (start[0::2], start[1::2]):
-        raise InputError("this is UTF-16 or UTF-32 text; save it as UTF-8", source, 1)
+    if start[:2] in (b"\xff\xfe", b"\xfe\xff") or (
+        0 in start and b"\0\0" in (start[0::2], start[1::2])
+    ):
+        raise InputError("this is UTF-16 or UTF-32 text; save it as UTF-8", os.fsdecode(source), 1)
 
 
 def plain_text(data: bytes, source: str) -> bytes:

@@ -50,12 +50,14 @@ _INSERTION = cython.declare(Byte, INSERTION)
 
 def _step_by_ties(rule: Rule) -> bytearray:
     """The step to take for each set of flags that `_fill` records."""
-    flag = {DIAGONAL: 1, DELETION: 2, INSERTION: 4}
     steps = bytearray(16)
-    for ties in range(16):
-        for step in reversed(rule.order):
-            if ties & flag[step]:
-                steps[ties] = SUBSTITUTION if step == DIAGONAL and ties & 8 else step
+    step: Byte
+    ties: Index
+    for step in reversed(rule.order):
+        flag: Index = {DIAGONAL: 1, DELETION: 2, INSERTION: 4}[step]
+        for ties in range(16):
+            if ties & flag:
+                steps[ties] = _SUBSTITUTION if step == _HIT and ties & 8 else step
     return steps
 
 
@@ -217,7 +219,8 @@ class Matrix:
 
     @cython.cfunc
     @cython.inline
-    def _reserve(self, rows: Index, columns: Index) -> cython.int:
+    @cython.exceptval(-1)
+    def _reserve(self, rows: Index, columns: Index) -> Index:
         longer: Index = max(rows, columns) + 1 + _LANES
         if len(self.down) < longer:
             self.row_words = array("i", [0]) * (2 * longer)

@@ -71,12 +71,10 @@ class LabelTable:
         """Whether two answers are one entry, or one file."""
         if max(one, other) >= NOT_FOUND:
             return one == other != NOT_FOUND
-        return self.files.sources[-2 - one].name == self.files.sources[-2 - other].name
+        return self.files.sources[-2 - one].path == self.files.sources[-2 - other].path
 
     def find(self, name: bytes) -> int:
         """Look a name up as HTK does."""
-        if not self.entries.sources:
-            return self._file(name)
         following = self.answered + 1
         if 0 < following < len(self.index) and self.index.matches(following, name):
             found = self._labels_of(following, name)

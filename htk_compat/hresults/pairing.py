@@ -126,7 +126,7 @@ def load_mlf(table: LabelTable, source: Source, version_one: bool) -> tuple[Mlf,
     marks = (b".", b"///")
     lines = source.data[:].replace(b"\r\n", b"\n").split(b"\n") if version_one else []
     if any(line not in marks and line.strip() in marks for line in lines):
-        text = b"LoadMasterFile: . or /// on line with spaces in " + os.fsencode(source.name)
+        text = b"LoadMasterFile: . or /// on line with spaces in " + os.fsencode(source.path)
         return mlf, warning(6551, text)
     return mlf, b""
 
@@ -162,9 +162,24 @@ class _Pairing:
             source = self.table.open(path)
             if source is not None and is_mlf(source.data):
                 self._add_entries(source)
-            else:
+            elif not (source is not None and self._add_files(path, source)):
                 self._add(path, -1)
         self.pairs.stopped_at_limit = self.count == self.options.most_files
+
+    def _add_files(self, path: bytes, hypothesis: Source) -> bool:
+        """A shortcut for two different files, when no MLF is loaded. Returns whether it applied."""
+        table, pairs = self.table, self.pairs
+        if table.entries.sources or self.missing:
+            return False
+        wanted = self.reference_names.of(path)
+        reference = None if wanted == path else table.open(wanted)
+        if reference is None:
+            return False
+        pairs.given_names[self.count] = path
+        pairs.hypotheses.append(-2 - table.files.add_file(hypothesis))
+        pairs.references.append(-2 - table.files.add_file(reference))
+        self.count += 1
+        return True
 
     def _add_entries(self, source: Source) -> None:
         table, pairs = self.table, self.pairs

@@ -111,7 +111,7 @@ class Spotting:
         if not 10 * self.duration < MOST_FALSE_ALARM_STEPS:
             raise HtkError(
                 f"the labels last {self.duration:g} of -u's units, and the limit is "
-                f"{MOST_FALSE_ALARM_STEPS // 10:,}; raise -u, and check that times are in units of 100 ns",
+                f"{MOST_FALSE_ALARM_STEPS // 10:,}; raise -u, or check that times are in 100 ns",
                 (5105, "AllocBlock: Cannot allocate the FOM table"),
             )
         steps = int(10.0 * f32(self.duration) + 0.49999)

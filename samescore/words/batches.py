@@ -4,15 +4,13 @@ from array import array
 from collections.abc import Callable, Collection
 from itertools import accumulate
 
-from htk_compat.transcriptions import Transcriptions, _text
+from htk_compat.transcriptions import Transcriptions
 from scoring_core.errors import SamescoreError
 from scoring_core.transcripts import Transcripts
 from scoring_core.vocabulary import Vocabulary
 
 NUMBERED = "numbered"  # Sentences without ids, which pair by position.
 NAMED = "named"  # Sentences whose ids are known to be ids.
-
-clean_text = _text  # Without byte-order marks, and with line feeds alone.
 
 
 class Interner:

@@ -9,10 +9,10 @@ from array import array
 from collections.abc import Callable
 from typing import Any
 
-from htk_compat.transcriptions import Transcriptions
+from htk_compat.transcriptions import Transcriptions, clean_text
 from kaldi_compat.streams import read_file
 from kaldi_compat.transcript_tables import parse_transcripts
-from samescore.words.batches import Interner, clean_text
+from samescore.words.batches import Interner
 from scoring_core.errors import InputError, shown
 from scoring_core.transcripts import end_to_end
 from scoring_core.vocabulary import Vocabulary

@@ -10,12 +10,13 @@ from htk_compat.transcriptions import (
     LINES,
     MLF,
     Transcriptions,
+    clean_text,
     parse_transcriptions,
     read_transcriptions,
 )
 from kaldi_compat.streams import read_file
 from kaldi_compat.transcript_tables import parse_transcripts
-from samescore.words.batches import Interner, clean_text
+from samescore.words.batches import Interner
 from samescore.words.folders import with_folders
 from samescore.words.in_memory import Sentences, from_memory
 from samescore.words.integers import IntegerArchive, Symbols, is_binary_archive

@@ -4,9 +4,10 @@ import os
 from collections.abc import Mapping, Sequence
 
 from htk_compat.patterns import match
+from htk_compat.transcriptions import clean_text
 from kaldi_compat.streams import read_file
 from kaldi_compat.transcript_tables import parse_transcripts
-from samescore.words.batches import Interner, clean_text
+from samescore.words.batches import Interner
 from scoring_core.errors import InputError, SamescoreError
 from scoring_core.vocabulary import Vocabulary
 

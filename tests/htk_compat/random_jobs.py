@@ -164,9 +164,9 @@ class Job:
         paths = [f"{folder}rec{index}.mlf" for index in range(len(cuts) + 1)]
         for path, first, last in zip(paths, [0, *cuts], [*cuts, None], strict=True):
             self.mlf(path, entries[first:last])
-        if self.chance(0.1):
+        if self.chance(0.1) and len(set(stems)) == len(stems):
             self.switches += [["-I", path] for path in paths]
-            if len(set(stems)) == len(stems) and self.chance(0.5):
+            if self.chance(0.5):
                 return [f"{folder}{stem}.rec" for stem, _ in hypotheses]
         return paths
 

@@ -119,7 +119,9 @@ def test_numbers_as_labels(hresults, line):
     ["0 100 a -2.5\n10", "0 100 a\n100\n.\n", "0 1 a 1 2 b\n", "1 0 100 a\n", "0 1 a\n1 2 -12.5\n"],
 )
 def test_misplaced_times_and_scores_are_not_labels(hresults, lines):
-    run = hresults(USUAL, both(REFERENCE, '#!MLF!#\n"*/x.rec"\n' + lines))
+    run = hresults(
+        USUAL, both(REFERENCE, '#!MLF!#\n"*/x.rec"\n' + lines + "\n" * 9 * lines.endswith("\n"))
+    )
     assert (run.status, run.stdout) == (150, "")
 
 
