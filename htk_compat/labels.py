@@ -10,6 +10,7 @@ from htk_compat.errors import HtkError
 from htk_compat.label_sets import LabelSets
 from htk_compat.sources import DOT_CLOSES, IN_MLF, LOOSE_DOT, MARKED, Passages, Source
 from scoring_core.c_numbers import leading_float
+from scoring_core.files import release_pages
 from scoring_core.vocabulary import Vocabulary
 
 if cython.compiled:
@@ -42,6 +43,7 @@ else:
     )
 
 NOT_A_NUMBER = float("nan")
+_RUN_BYTES = cython.declare(Index, 1 << 24)  # How much of a mapped file is kept in memory.
 
 # Places in label_oddities.ODDITIES. Code without the GIL cannot name a function.
 _LOOSE_DOT = cython.declare(Index, 0)
@@ -324,7 +326,11 @@ class _Parser:
             last: Index = first
             size: Index = 0
             longest: Index = 0
-            while last < len(self.chosen) and sources[self.chosen[last]] is self.source:
+            while (
+                last < len(self.chosen)
+                and sources[self.chosen[last]] is self.source
+                and size < _RUN_BYTES
+            ):
                 passage: Index = self.chosen[last]
                 size += ends[passage] - starts[passage]
                 longest = max(longest, ends[passage] - starts[passage])
@@ -343,6 +349,8 @@ class _Parser:
                     self._parse_run(data, classes, starts, ends, flags, first, last)
             else:
                 self._parse_run(data, classes, starts, ends, flags, first, last)
+            if size >= _RUN_BYTES:
+                release_pages(self.source.data)
             first = last
 
     @cython.cfunc

@@ -107,11 +107,10 @@ def _score(arguments: list[str], options: dict[str, Any], log: Log) -> int:
         "OTWV": optimum,
     }
     for path in filter(None, arguments[3:]):
-        from kaldi_compat.kws.csv_writer import csv_blocks
+        from kaldi_compat.kws.csv_writer import write_csv
 
         with Output(path, FILE) as csv_file:
-            for block in csv_blocks(matches, options["frames-per-sec"]):
-                csv_file.write(block)
+            write_csv(matches, options["frames-per-sec"], csv_file.write)
     print_report(_report(values, any(map(_is_unsigned_nan, (trials, *costs)))))
     log.warn(*hypothesis_warnings.closing, *reference_warnings.closing)
     return 0

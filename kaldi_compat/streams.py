@@ -6,12 +6,14 @@ import os
 
 from kaldi_compat.specifiers import COMMAND, STANDARD, source_kind, split_offset, target_kind
 from scoring_core.errors import InputError, SamescoreError
-from scoring_core.files import WholeFile, read_to_end
+from scoring_core.files import WholeFile, map_bytes, read_to_end
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from subprocess import Popen
     from typing import IO
+
+    from scoring_core.files import Text
 
 
 def source_name(source: str) -> str:
@@ -22,14 +24,17 @@ def read_file(path: str | os.PathLike[str], offset: int = 0) -> bytes:
     return _read(os.fspath(path), os.fspath(path), offset)
 
 
-def read_source(source: str) -> tuple[bytes, int]:
+def read_source(source: str) -> tuple[Text, int]:
     """All the bytes, and the wait status if the source is a command (else 0)."""
     kind = source_kind(source)
     if kind == STANDARD:
         return _read(0, source_name(source)), 0
     if kind != COMMAND:
         path, offset = split_offset(source)
-        return read_file(path, offset or 0), 0
+        try:
+            return (read_file(path, offset) if offset else map_bytes(path)), 0
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}", path) from None
     try:
         with _start(source[:-1], reading=True) as command:
             assert command.stdout

@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Container
 
+    from scoring_core.files import Text
+
     ScriptLine = tuple[int, bytes, bytes]  # The line's number, its key and its source.
 
 
@@ -28,10 +30,12 @@ class Warnings:
 class Archive:
     """Entries end to end. If a script listed them, entry n is at script_offsets[n] of `data`."""
 
-    def __init__(self, data: bytes, source: str, permissive: bool = False) -> None:
-        self.data = plain_text(data, source)
-        if b"\n" not in data and b"\0" not in data:  # Text whose lines can only end with CR.
-            self.data = self.data.replace(b"\r", b"\n")
+    def __init__(self, data: Text, source: str, permissive: bool = False) -> None:
+        self.data = data
+        if plain_text(data[:4], source) != data[:4]:
+            self.data = plain_text(data[:], source)
+        if data.find(b"\n") < 0 and data.find(b"\0") < 0:  # Text whose lines can only end with CR.
+            self.data = self.data[:].replace(b"\r", b"\n")
         self.source = source
         self.permissive = permissive
         self.warnings = Warnings()
@@ -40,7 +44,7 @@ class Archive:
         self.first_script_key = b""  # Whether or not its entry was wanted.
 
 
-def line_end(data: bytes, start: int) -> int:
+def line_end(data: Text, start: int) -> int:
     """Where a text object ends."""
     return data.find(b"\n", start) + 1 or len(data)
 
@@ -60,7 +64,7 @@ def load_archive(
             "but ignoring it as permissive mode specified."
         )
     if specifier.is_script:
-        script = parse_script(archive.data, archive.source, specifier.permissive and not wanted)
+        script = parse_script(archive.data[:], archive.source, specifier.permissive and not wanted)
         archive.first_script_key = script[0][1] if script else b""
         if wanted:
             check_script_keys(script, archive.source, specifier.sorted)
@@ -113,7 +117,7 @@ def _check_status(status: int, source: str, archive: Archive) -> None:
 def _read_object(source: str, archive: Archive) -> bytes:
     data, status = read_source(source)
     _check_status(status, source, archive)
-    return plain_text(data, source)
+    return plain_text(data[:], source)
 
 
 def _gather(
@@ -130,7 +134,7 @@ def _gather(
             path, _, digits = source.rpartition(b":")
             if path and digits.isdigit() and len(digits) < 100:
                 if path not in files:
-                    files[path] = read_source(f"{os.fsdecode(path)}:0")[0]
+                    files[path] = read_source(f"{os.fsdecode(path)}:0")[0][:]
                 data, offset = files[path], int(digits)
             else:
                 data, offset = _read_object(os.fsdecode(source), archive), 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from scoring_core.errors import InputError, LimitError
 
@@ -41,7 +42,7 @@ def read_text(path: str | os.PathLike[str]) -> bytes:
         return plain_text(read_to_end(file, os.fspath(path)), os.fspath(path))
 
 
-def map_bytes(path: bytes) -> Text:
+def map_bytes(path: str | bytes) -> Text:
     """Quick for many small files and for large ones, which are mapped instead of read."""
     descriptor = os.open(path, READ_FLAGS)
     try:
@@ -52,11 +53,22 @@ def map_bytes(path: bytes) -> Text:
         if MAPPED_BYTES < os.fstat(descriptor).st_size <= MOST_BYTES:
             import mmap
 
-            return mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ)
+            try:
+                return mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ)
+            except OSError:
+                pass  # Each mapping holds a descriptor, and some file systems allow none.
         with open(descriptor, "rb", buffering=0, closefd=False) as file:
             return start + more + read_to_end(file, os.fsdecode(path))
     finally:
         os.close(descriptor)
+
+
+def release_pages(data: Text) -> None:
+    """Stop a mapped file from counting as our memory. It is still there when next read."""
+    if sys.platform != "win32" and not isinstance(data, bytes):
+        import mmap
+
+        data.madvise(mmap.MADV_DONTNEED)
 
 
 def refuse_utf16(start: bytes, source: str | bytes) -> None:

@@ -17,23 +17,53 @@ def thread_count() -> int:
     return min(cores or 1, MOST_THREADS)
 
 
-def run_together(jobs: Sequence[Callable[[], None]]) -> None:
-    """Run each job on a thread of its own. The caller only waits, so Ctrl-C reaches it at once."""
-    failures: list[BaseException] = []
+class _Job:
+    def __init__(self, work: Callable[[], object]) -> None:
+        self._failure: BaseException | None = None
+        self._running = _thread.allocate_lock()
+        self._running.acquire()
+        _thread.start_new_thread(self._run, (work,))
 
-    def run(job: Callable[[], None], running: _thread.LockType) -> None:
+    def _run(self, work: Callable[[], object]) -> None:
         try:
-            job()
+            work()
         except BaseException as failure:
-            failures.append(failure)
+            self._failure = failure
         finally:
-            running.release()
+            self._running.release()
 
-    locks = [_thread.allocate_lock() for _ in jobs]
-    for job, lock in zip(jobs, locks, strict=True):
-        lock.acquire()
-        _thread.start_new_thread(run, (job, lock))
-    for lock in locks:
-        lock.acquire()
-    if failures:
-        raise failures[0]
+    def finish(self) -> None:
+        with self._running:
+            if self._failure:
+                raise self._failure
+
+
+def run_together(
+    jobs: Sequence[Callable[[], None]], own_job: Callable[[], None] | None = None
+) -> None:
+    """Run each job on a thread of its own. A caller that only waits gets Ctrl-C at once."""
+    started = [_Job(job) for job in jobs]
+    if own_job:
+        own_job()
+    for job in started:
+        job.finish()
+
+
+class Background:
+    """A context manager that passes blocks to `consume` in order, while the caller goes on."""
+
+    def __init__(self, consume: Callable[[memoryview], None]) -> None:
+        self._consume = consume
+        self._job: _Job | None = None
+
+    def hand_over(self, block: memoryview) -> None:
+        """Returns once the block before this one is free."""
+        self.__exit__()
+        self._job = _Job(lambda: self._consume(block))
+
+    def __enter__(self) -> Background:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._job:
+            self._job.finish()

@@ -87,7 +87,8 @@ def read_sides(pairs: Pairs, options: Options, words: Vocabulary) -> tuple[Side,
         and len(sources[pairs.hypotheses[0]].data) > THREADED_BYTES
         and not options.spotting
     ):
-        run_together([lambda: read(sides[0]), lambda: read(sides[1])])
+        # This thread takes the larger side, since only it can reuse the memory freed so far.
+        run_together([lambda: read(sides[1])], lambda: read(sides[0]))
     else:
         read(sides[0])
         read(sides[1])

@@ -6,6 +6,7 @@ from array import array
 
 import cython
 
+from scoring_core.threads import Background
 from scoring_core.vocabulary import Vocabulary
 
 if cython.compiled:
@@ -38,7 +39,7 @@ else:
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable
 
     from kaldi_compat.kws.detections import Matches
 
@@ -48,13 +49,15 @@ HEADER = (
 )
 # Indexed by 2 * (is true) + (is accepted), then the end of a row that has no hypothesis.
 ENDINGS = (b"NO,CORR!DET\n", b"YES,FA\n", b"NO,MISS\n", b"YES,CORR\n", b",,,,MISS\n")
-BLOCK_BYTES = 1 << 18
+BLOCK_BYTES = 1 << 19
 MOST_REMEMBERED_FRAMES = 1 << 16
 POWERS_OF_TEN = array("d", [float(f"1e{exponent}") for exponent in range(-64, 64)])
 
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def _put(rows: MutableBytes, at: Index, text: Bytes, start: Index, size: Index) -> Index:
     """Copy in whole blocks of sixteen, which spares the processor a guess at the length."""
     block: Index
@@ -67,6 +70,8 @@ def _put(rows: MutableBytes, at: Index, text: Bytes, start: Index, size: Index) 
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def _put_digits(rows: MutableBytes, at: Index, number: UInt64, count: Index) -> Index:
     offset: Index
     for offset in range(count):
@@ -77,10 +82,12 @@ def _put_digits(rows: MutableBytes, at: Index, number: UInt64, count: Index) -> 
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def _put_integer(rows: MutableBytes, at: Index, number: cython.longlong) -> Index:
     rows[at] = 45
     at += number < 0
-    number = abs(number)
+    number = max(number, -number)
     count: Index = 1
     bound: cython.longlong = 10
     while number >= bound:
@@ -89,6 +96,8 @@ def _put_integer(rows: MutableBytes, at: Index, number: cython.longlong) -> Inde
 
 
 @cython.cfunc
+@cython.with_gil
+@cython.exceptval(-1)
 def _put_rare_number(rows: MutableBytes, at: Index, value: float) -> Index:
     text: bytes = b"-nan," if value != value and copysign(1.0, value) < 0 else b"%g," % value
     for byte in text:
@@ -99,6 +108,8 @@ def _put_rare_number(rows: MutableBytes, at: Index, value: float) -> Index:
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
+@cython.exceptval(-1)
 def _put_number(rows: MutableBytes, at: Index, value: float, powers: Float64s) -> Index:
     """C's `%g` of a single-precision value, then a comma."""
     if value == 0:
@@ -138,13 +149,15 @@ def _put_number(rows: MutableBytes, at: Index, value: float, powers: Float64s) -
     at -= rows[at - 1] == 46
     if scientific:
         rows[at], rows[at + 1] = 101, 45 if exponent < 0 else 43
-        at = _put_digits(rows, at + 2, abs(exponent), 2)
+        at = _put_digits(rows, at + 2, max(exponent, -exponent), 2)
     rows[at] = 44
     return at + 1
 
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
+@cython.exceptval(-1)
 def _put_time(
     rows: MutableBytes, at: Index, frame: Index, rate: float, times: MutableBytes, powers: Float64s
 ) -> Index:
@@ -159,9 +172,11 @@ def _put_time(
     return end
 
 
-def csv_blocks(matches: Matches, frames_per_second: int) -> Iterator[bytes | memoryview]:
-    """The file's bytes. Each block must be used before the next is asked for."""
-    yield HEADER
+def write_csv(
+    matches: Matches, frames_per_second: int, write: Callable[[bytes | memoryview], None]
+) -> None:
+    """One block is written while the next is filled."""
+    write(HEADER)
     pieces = Vocabulary()
     for piece in (*ENDINGS, *(b",1,%b,%b," % (name, name) for name in matches.keywords)):
         pieces.intern(piece)
@@ -169,13 +184,16 @@ def csv_blocks(matches: Matches, frames_per_second: int) -> Iterator[bytes | mem
     text += bytes(16)
     count = len(matches.hypotheses) + len(matches.unmatched)
     longest_row = 2 * max(map(len, matches.keywords), default=0) + 160
-    buffer = bytearray(min(BLOCK_BYTES, 64 * count) + longest_row)
+    full = min(BLOCK_BYTES, 64 * count)
+    buffers = [bytearray(full + longest_row), bytearray(full + longest_row)]
     times = bytearray(16 * min(MOST_REMEMBERED_FRAMES, 16 * count))
+    rate = f32(frames_per_second)
     row = 0
-    while row < count:
-        full = len(buffer) - longest_row
-        row, size = _fill(buffer, full, matches, row, f32(frames_per_second), text, offsets, times)
-        yield memoryview(buffer)[:size]
+    with Background(write) as writer:
+        while row < count:
+            row, size = _fill(buffers[0], full, matches, row, rate, text, offsets, times)
+            writer.hand_over(memoryview(buffers[0])[:size])
+            buffers.reverse()
 
 
 def _fill(
@@ -203,28 +221,29 @@ def _fill(
     powers: Float64s = POWERS_OF_TEN
     first_keyword: Index = len(ENDINGS)
     at: Index = 0
-    while at <= full and row < len(partners) + len(unmatched):
-        is_hit: cython.bint = row < len(partners)
-        reference: Index = partners[row] if is_hit else unmatched[row - len(partners)]
-        piece: Index = first_keyword + (keywords[row] if is_hit else reference_keywords[reference])
-        rows[at] = 44
-        at = _put_integer(
-            rows, at + 1, utterances[row] if is_hit else reference_utterances[reference]
-        )
-        at = _put(rows, at, text, offsets[piece], offsets[piece + 1] - offsets[piece])
-        if reference >= 0:
-            at = _put_time(rows, at, reference_starts[reference], rate, times, powers)
-            at = _put_time(rows, at, reference_ends[reference], rate, times, powers)
-        else:
-            rows[at] = rows[at + 1] = 44
-            at += 2
-        piece = first_keyword - 1
-        if is_hit:
-            at = _put_time(rows, at, starts[row], rate, times, powers)
-            at = _put_time(rows, at, ends[row], rate, times, powers)
-            at = _put_number(rows, at, scores[row], powers)
-            # Kaldi decides at 0.5 here, whatever --score-threshold says.
-            piece = 2 * (reference >= 0) + (scores[row] >= 0.5)
-        at = _put(rows, at, text, offsets[piece], offsets[piece + 1] - offsets[piece])
-        row += 1
+    with cython.nogil:
+        while at <= full and row < len(partners) + len(unmatched):
+            is_hit: cython.bint = row < len(partners)
+            reference: Index = partners[row] if is_hit else unmatched[row - len(partners)]
+            piece: Index = first_keyword + (keywords[row] if is_hit else reference_keywords[reference])
+            rows[at] = 44
+            at = _put_integer(
+                rows, at + 1, utterances[row] if is_hit else reference_utterances[reference]
+            )
+            at = _put(rows, at, text, offsets[piece], offsets[piece + 1] - offsets[piece])
+            if reference >= 0:
+                at = _put_time(rows, at, reference_starts[reference], rate, times, powers)
+                at = _put_time(rows, at, reference_ends[reference], rate, times, powers)
+            else:
+                rows[at] = rows[at + 1] = 44
+                at += 2
+            piece = first_keyword - 1
+            if is_hit:
+                at = _put_time(rows, at, starts[row], rate, times, powers)
+                at = _put_time(rows, at, ends[row], rate, times, powers)
+                at = _put_number(rows, at, scores[row], powers)
+                # Kaldi decides at 0.5 here, whatever --score-threshold says.
+                piece = 2 * (reference >= 0) + (scores[row] >= 0.5)
+            at = _put(rows, at, text, offsets[piece], offsets[piece + 1] - offsets[piece])
+            row += 1
     return row, at

@@ -98,7 +98,7 @@ def _scan(archive: Archive, keywords: Vocabulary) -> Hits:
         if archive.permissive and count == CUT_SHORT and data[start:].split() == [data[start:]]:
             break  # Kaldi takes a key at the very end for the end.
         if count >= 0 or not archive.permissive or not (offsets or len(hits)):
-            line = archive.script_lines[entry] if offsets else line_number(data, start)
+            line = archive.script_lines[entry] if offsets else line_number(data[:start], start)
             raise _explained(archive, start, count, line, len(hits) + 1)
         if not offsets:
             archive.warnings.reading += _legacy_warnings(archive, start, count)

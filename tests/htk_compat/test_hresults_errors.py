@@ -159,3 +159,10 @@ def test_a_huge_file_is_refused_without_being_read(tmp_path, arguments):
     done = shell(f"cd {tmp_path}; ulimit -v 300000 -t 5; HResults {arguments}")
     assert done.returncode and not done.stdout
     assert b"HResults: huge: the limit for one input is 2,000,000,000 bytes" in done.stderr
+
+
+def test_more_large_files_than_descriptors(tmp_path):
+    (tmp_path / "x.lab").write_text("a\n")
+    (tmp_path / "x.rec").write_text("a" + " " * (1 << 20) + "\n")
+    done = shell(f"cd {tmp_path}; ulimit -n 128; HResults /dev/null $(yes x.rec | head -140)")
+    assert b"[H=140, S=0, N=140]" in done.stdout

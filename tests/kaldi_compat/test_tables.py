@@ -150,10 +150,11 @@ def test_refusals_leave_the_old_output_alone(tool, argv, message, tmp_path):
 
 @pytest.mark.parametrize("source", ["ref", "cat ref |"])
 def test_the_limit_on_bytes(tool, source, monkeypatch):
-    monkeypatch.setattr("scoring_core.files.MOST_BYTES", len(REFERENCE))
-    assert tool("compute-wer", f"ark:{source}", "ark:hyp").status == 0
-    result = tool("compute-wer", f"ark:{source}", "ark:hyp", ref=REFERENCE + b"\n")
-    assert_refused(result, "the limit for one input is 16 bytes")
+    monkeypatch.setattr("scoring_core.files.MOST_BYTES", 9000)
+    largest = REFERENCE.ljust(9000, b"\n")
+    assert tool("compute-wer", f"ark:{source}", "ark:hyp", ref=largest).status == 0
+    result = tool("compute-wer", f"ark:{source}", "ark:hyp", ref=largest + b"\n")
+    assert_refused(result, "the limit for one input is 9,000 bytes")
 
 
 @pytest.mark.parametrize(
@@ -189,3 +190,12 @@ def test_bytes_and_paths_read_alike(tmp_path):
     assert parse_transcripts(b"k y", "text", words, keys).transcripts[0] == table.transcripts[2]
     with pytest.raises(InputError, match="absent: cannot be read"):
         read_file(tmp_path / "absent")
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_large_files_are_read_like_small_ones(tool, mark):
+    padding = b"\n" * (1 << 20)
+    small = tool("compute-wer", "ark:ref", "ark:hyp")
+    assert tool("compute-wer", "ark:ref", "ark:hyp", ref=mark + REFERENCE + padding) == small
+    result = tool("compute-atwv", "9", "ark:x", "ark:x", x=mark + padding + b"K 1 2\n")
+    assert_refused(result, "x:1048577: 4 numbers expected")

@@ -6,7 +6,7 @@ import struct
 import pytest
 
 from kaldi_compat.kws.csv_reader import alignment_rows, is_alignment_csv, parse_alignment_csv
-from kaldi_compat.kws.csv_writer import HEADER, csv_blocks
+from kaldi_compat.kws.csv_writer import HEADER, write_csv
 from kaldi_compat.kws.detections import Matches
 from kaldi_compat.kws.hits import hits_from_rows, read_hit_table
 from kaldi_compat.kws.twv import TermWeightedValues, false_alarm_weight
@@ -32,7 +32,9 @@ F4DE = HEADER + "".join(",".join(row) + "\n" for row in ROWS).encode()
 
 
 def written(matches):
-    return b"".join(bytes(block) for block in csv_blocks(matches, 100))
+    text = bytearray()
+    write_csv(matches, 100, text.extend)
+    return bytes(text)
 
 
 def spreadsheet(arrange=list, **dialect):
