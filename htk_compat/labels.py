@@ -303,7 +303,7 @@ class _Parser:
         self.lists = array("q", [0]) * (3 * 512)
         self.list_ends = array("q", [0]) * 512
         self.text_size = self.labels = self.list_count = self.passage_count = 0
-        self.earlier_labels = self.earlier_lists = 0
+        self.earlier_labels = self.earlier_lists = self.passage_start = 0
 
     def _make_room(self, labels: int, text_bytes: int) -> None:
         self.capacity = labels

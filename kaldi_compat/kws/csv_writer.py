@@ -225,7 +225,9 @@ def _fill(
         while at <= full and row < len(partners) + len(unmatched):
             is_hit: cython.bint = row < len(partners)
             reference: Index = partners[row] if is_hit else unmatched[row - len(partners)]
-            piece: Index = first_keyword + (keywords[row] if is_hit else reference_keywords[reference])
+            piece: Index = first_keyword + (
+                keywords[row] if is_hit else reference_keywords[reference]
+            )
             rows[at] = 44
             at = _put_integer(
                 rows, at + 1, utterances[row] if is_hit else reference_utterances[reference]
