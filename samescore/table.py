@@ -2,8 +2,9 @@
 
 import math
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import PurePath
 from statistics import fmean
 from typing import Literal
@@ -58,8 +59,9 @@ def evaluation_table(
         raise SamescoreError("a table needs at least one result")
     baselines: Sequence[float | None] = [None] * len(found)
     if baseline is not None:
-        sources = CENSREC2_BASELINE if baseline == "censrec2" else baseline
-        baselines = [condition.accuracy for condition in _conditions(sources, "baseline")]
+        known = isinstance(baseline, str) and baseline == "censrec2"
+        earlier = _conditions(CENSREC2_BASELINE if known else baseline, "baseline")
+        baselines = [condition.accuracy for condition in _in_order_of(found, earlier)]
     for what, count in (("baseline", len(baselines)), ("list of names", len(names or found))):
         if count != len(found):
             raise SamescoreError(
@@ -71,15 +73,25 @@ def evaluation_table(
     return EvaluationTable(tuple(map(Condition, names, accuracies, baselines)))
 
 
+def _in_order_of(results: list[Condition], baselines: list[Condition]) -> list[Condition]:
+    """A wildcard lists snr10 before snr5, so files that are named alike pair by name."""
+    wanted, given = ([column.name for column in side] for side in (results, baselines))
+    if len(wanted) != len(given):
+        return baselines
+    by_name = dict(zip(_short_names(given), baselines, strict=True))
+    names = _short_names(wanted)
+    return [by_name[name] for name in names] if sorted(names) == sorted(by_name) else baselines
+
+
 def _conditions(results: Sequence[Result], what: str) -> list[Condition]:
-    if isinstance(results, str | os.PathLike):
+    if isinstance(results, str | Mapping) or not isinstance(results, Iterable):
         raise SamescoreError(f"the {what} must be a list of files or accuracies, not {results!r}")
     return [condition for result in results for condition in _read(result)]
 
 
 def _read(result: Result) -> Iterator[Condition]:
     if not isinstance(result, str | os.PathLike):
-        if not -math.inf < result <= 100:
+        if not (isinstance(result, float | int | Real) and -math.inf < result <= 100):
             raise SamescoreError(f"an accuracy is a percentage of at most 100, not {result}")
         yield Condition("", float(result))
         return

@@ -14,7 +14,6 @@ from scoring_core.errors import SamescoreError
 
 if TYPE_CHECKING:
     from samescore.diff.results import Comparison, Difference, DiffOptions
-    from samescore.reports.saved import SavedOutput
 
 SCHEMA_VERSION = 1
 STATUSES = {"same": 0, "different": 1, "trouble": TROUBLE}
@@ -83,7 +82,7 @@ def diff(
 
 
 def _compare_saved(paths: list[str], options: DiffOptions, include: list[str]) -> Comparison:
-    from samescore.diff.outputs import compare_outputs
+    from samescore.diff.outputs import compare_files
     from samescore.diff.trees import compare_trees
 
     if len(paths) != 2 or paths == ["-", "-"]:
@@ -93,17 +92,7 @@ def _compare_saved(paths: list[str], options: DiffOptions, include: list[str]) -
     with progress_bar("Comparing") as progress:
         if include or any(map(os.path.isdir, paths)):
             return compare_trees(paths[0], paths[1], options, include, progress)
-        return compare_outputs(_read(paths[0]), _read(paths[1]), options)
-
-
-def _read(path: str) -> SavedOutput:
-    from samescore.reports.saved import parse_output, read_output
-    from scoring_core.files import read_to_end
-
-    if path != "-":
-        return read_output(path)
-    with open(0, "rb", closefd=False) as stdin:
-        return parse_output(read_to_end(stdin, "stdin"), "stdin")
+        return compare_files(paths[0], paths[1], options)
 
 
 def _print(comparison: Comparison, show: int) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from samescore.cli.operands import check_files
 from samescore.cli.terminal import print_json, print_table, printable, progress_bar
 from scoring_core.errors import SamescoreError
 
@@ -54,6 +55,7 @@ def kws(
         raise SamescoreError(f"give two hit lists or one alignment CSV, not {len(files)} files")
     if len(files) == 1 and max_distance is not None:
         raise SamescoreError("--max-distance is for two hit lists; a CSV is matched already")
+    check_files(files, plot, "--plot")
     costs = {"false_alarm_cost": false_alarm_cost, "correct_value": correct_value, "prior": prior}
     with progress_bar("Scoring"):
         if plot is not None:

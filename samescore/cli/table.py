@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from samescore.cli.operands import check_files
 from samescore.cli.terminal import print_json, print_table, printable
 from scoring_core.errors import SamescoreError
 
@@ -50,6 +51,7 @@ def table(
     """Tabulate accuracy per condition, and the improvement over a baseline."""
     from samescore.table import evaluation_table
 
+    check_files([*results, *(baseline or ())])
     if baseline and "censrec2" in baseline:
         if len(baseline) > 1:
             raise SamescoreError("--baseline censrec2 is all four conditions; give no other")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
+from samescore.cli.operands import check_files
 from samescore.cli.terminal import progress_bar
 from scoring_core.errors import InputError, SamescoreError
 
@@ -20,7 +21,7 @@ def wer(
     reference: Annotated[
         str,
         typer.Argument(
-            metavar="REF", help="An MLF, Kaldi text or archive, trn file, or CSLU file or folder."
+            metavar="REF", help="Kaldi text or archive, trn, an MLF, a label file or folder, or -."
         ),
     ],
     hypotheses: Annotated[
@@ -76,6 +77,9 @@ def wer(
         choice = cast("Alternations | None", alternations)  # TranscriptFile checks both.
         return TranscriptFile(path, cast("Format", form), symbols, choice)
 
+    check_files([reference, *hypotheses, utt2spk, symbols], html, "--html")
+    if {ref_format, hyp_format} == {"sentences", "auto"}:
+        ref_format = hyp_format = "sentences"  # They pair with nothing else.
     if html is not None:
         _refuse_to_overwrite(html)
     systems: dict[str, TranscriptFile] = {}

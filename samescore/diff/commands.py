@@ -16,9 +16,11 @@ from samescore.reports.saved import SavedOutput, parse_output, read_output
 from samescore.reports.steadying import our_notes, steady_text
 from scoring_core.errors import SamescoreError
 
+Command = Sequence[str | Path]
+
 
 def compare_with_saved(
-    saved: str | os.PathLike[str], command: Sequence[str], options: DiffOptions = USUAL_OPTIONS
+    saved: str | os.PathLike[str], command: Command, options: DiffOptions = USUAL_OPTIONS
 ) -> Comparison:
     """Run our tool, such as `["HResults", "-I", ...]`, and compare with a saved output."""
     old = read_output(saved)
@@ -42,7 +44,7 @@ def compare_with_saved(
 
 
 def compare_with_legacy(
-    folder: str | os.PathLike[str], command: Sequence[str], options: DiffOptions = USUAL_OPTIONS
+    folder: str | os.PathLike[str], command: Command, options: DiffOptions = USUAL_OPTIONS
 ) -> Comparison:
     """Run the legacy program in `folder`, then ours. Compare status, stdout and output files."""
     with _isolated(command) as isolated:
@@ -73,11 +75,12 @@ def compare_with_legacy(
 
 
 @contextmanager
-def _isolated(command: Sequence[str]) -> Iterator[IsolatedCommand]:
+def _isolated(command: Command) -> Iterator[IsolatedCommand]:
     if not command or isinstance(command, str):
         raise SamescoreError("give the command as a list: the tool, then its arguments")
     with TemporaryDirectory(prefix="samescore-") as scratch:
-        isolated = IsolatedCommand(tool_name(command[0]), list(command[1:]), Path(scratch))
+        tool, *arguments = map(str, command)
+        isolated = IsolatedCommand(tool_name(tool), arguments, Path(scratch))
         isolated.redirect_outputs()
         yield isolated
 

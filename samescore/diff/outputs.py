@@ -92,12 +92,15 @@ def _compare_surroundings(
         new_lines = new_groups[group]
         if group == "command line" and (options.ignore_paths or new.command_typed_anew):
             continue
+        if group == "score" and new.command_typed_anew and not options.whole:
+            uncompared |= old_lines != new_lines  # Some other program of the recipe printed them.
+            continue
         # A side may have been saved without stderr, or without the -A and -D of a whole log.
         on_both_sides = (
             old.kaldi_stderr and new.kaldi_stderr if group == "log" else old_lines and new_lines
         )
-        if options.whole or group == "remark" or (on_both_sides and group != "other"):
-            subject = "text" if group in ("remark", "other") else group
+        if options.whole or group in ("remark", "score") or (on_both_sides and group != "other"):
+            subject = "text" if group in ("remark", "score", "other") else group
             yield compare_lines(old_lines, new_lines, options, subject=subject)
         else:
             uncompared |= old_lines != new_lines

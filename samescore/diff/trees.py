@@ -2,12 +2,15 @@
 
 import filecmp
 import os
+import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatch
 
+from samescore.diff.lines import compare_lines
 from samescore.diff.outputs import USUAL_OPTIONS, compare_outputs
 from samescore.diff.results import Comparison, Difference, DiffOptions, merged
-from samescore.reports.saved import SavedOutput, parse_output, read_saved
+from samescore.reports.saved import GZIP_START, SavedOutput, parse_output, read_saved
 from scoring_core.errors import InputError, SamescoreError
 
 # Experiments hold models and lattices, which are not worth reading through.
@@ -27,6 +30,7 @@ def compare_trees(
     `include` has wildcard patterns, one of which must match a file's name or path. A file that
     cannot be read becomes a trouble. `progress` is called with the files done and their total.
     """
+    include = [include] if isinstance(include, str) else include
     old_files, new_files = (dict(_files(os.fspath(root), "", ())) for root in (old, new))
     names = sorted(
         name
@@ -73,7 +77,8 @@ def _compare(old_path: str | None, new_path: str | None, options: DiffOptions) -
     failed = any(output and output.failure for output in (old, new))
     if not (old and new):
         alone = Difference("file", "" if old_path else None, "" if new_path else None)
-        if reports or failed or options.whole:
+        scored = any(output and output.loose_scores for output in (old, new))
+        if reports or failed or scored or options.whole:
             return Comparison((alone,), reports=reports)
         return Comparison(notes=(f"{alone}, with no report in it",))
     if reports or (old.failure and new.failure):
@@ -82,6 +87,8 @@ def _compare(old_path: str | None, new_path: str | None, options: DiffOptions) -
         return Comparison((Difference("failed run", old.failure, new.failure),))
     if filecmp.cmp(old.source, new.source, shallow=False):
         return Comparison()
+    if not (scores := compare_lines(old.loose_scores, new.loose_scores, options)).same:
+        return scores
     if options.whole:
         old_size, new_size = (f"{os.path.getsize(side.source)} bytes" for side in (old, new))
         return Comparison((Difference("contents differ:", old_size, new_size),))
@@ -92,6 +99,9 @@ def _output(path: str) -> SavedOutput:
     if os.path.getsize(path) > _LARGE:
         with open(path, "rb") as file:
             data = file.read(_SAMPLE)
+        if data.startswith(GZIP_START):
+            with suppress(zlib.error):
+                data = zlib.decompressobj(31).decompress(data, _SAMPLE)
         data = data if b"\0" in data else read_saved(path)
     else:
         data = read_saved(path)
@@ -99,6 +109,8 @@ def _output(path: str) -> SavedOutput:
         return parse_output(data, path)
     except InputError:
         # Binary files, such as HTK's features, can start as UTF-16 text does.
+        if data.startswith(GZIP_START):
+            raise
         if parse_output(data.replace(b"\0", b"").lstrip(b"\xff\xfe"), path).reports:
             raise
         return parse_output(b"", path)

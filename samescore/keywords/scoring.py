@@ -3,13 +3,14 @@
 import math
 import os
 from collections.abc import Iterable
+from numbers import Integral, Real
 from operator import attrgetter
 
-from kaldi_compat.kws.csv_reader import is_alignment_csv, read_alignment_csv
+from kaldi_compat.kws.csv_reader import is_alignment_csv, parse_alignment_csv
 from kaldi_compat.kws.detections import Detections, Matches
 from kaldi_compat.kws.hits import Hits, hits_from_rows, parse_hits
 from kaldi_compat.kws.twv import TermWeightedValues, false_alarm_weight
-from kaldi_compat.streams import read_file
+from samescore.inputs import read_input
 from samescore.keywords.results import DetectionCurve, KeywordResult, KwsResult
 from scoring_core import __version__
 from scoring_core.c_numbers import f32
@@ -37,8 +38,10 @@ def kws(
     `duration` is the audio's, in seconds.
     """
     beta = _beta(false_alarm_cost, correct_value, prior)
-    if not 0 <= max_distance <= MOST_DISTANCE:
-        raise SamescoreError(f"the distance must be from 0 to {MOST_DISTANCE:,} frames")
+    if threshold is None:
+        raise SamescoreError("hit lists have no decisions, so they need a threshold")
+    if not (isinstance(max_distance, int | Integral) and 0 <= max_distance <= MOST_DISTANCE):
+        raise SamescoreError(f"the distance must be from 0 to {MOST_DISTANCE:,} whole frames")
     keywords = Vocabulary()
     wanted, source = _hits(references, "references", keywords)
     found, _ = _hits(hypotheses, "hypotheses", keywords)
@@ -60,13 +63,14 @@ def kws_alignment(
     Without a threshold, ATWV follows the file's own YES and NO decisions.
     """
     beta = _beta(false_alarm_cost, correct_value, prior)
-    return _result(read_alignment_csv(path), os.fspath(path), duration, threshold, beta)
+    source = os.fspath(path)
+    return _result(parse_alignment_csv(read_input(path), source), source, duration, threshold, beta)
 
 
 def _hits(hits: HitList, name: str, keywords: Vocabulary) -> tuple[Hits, str]:
     if not isinstance(hits, str | os.PathLike):
         return hits_from_rows(hits, name, keywords), name
-    source, data = os.fspath(hits), read_file(hits)
+    source, data = os.fspath(hits), read_input(hits)
     if is_alignment_csv(data):
         raise InputError("this is an alignment CSV, which is scored on its own", source)
     return parse_hits(data, source, keywords), source
@@ -85,8 +89,8 @@ def _beta(cost: float, value: float, prior: float) -> float:
 def _check(detections: Detections, source: str, duration: float, threshold: float | None) -> None:
     if threshold is not None and not math.isfinite(f32(threshold)):
         raise SamescoreError(f"the threshold must be a finite number, not {threshold:g}")
-    if not 0 < f32(duration) < math.inf:
-        raise SamescoreError(f"the duration must be a number of seconds above 0, not {duration:g}")
+    if not (isinstance(duration, float | Real) and 0 < f32(duration) < math.inf):
+        raise SamescoreError(f"the duration must be a number of seconds above 0, not {duration!r}")
     most = max(detections.reference_counts, default=0)
     if not most:
         raise InputError("no keyword has a reference, so there is nothing to score", source)

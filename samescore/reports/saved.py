@@ -1,9 +1,14 @@
 """Finding the reports in a saved file, and sorting the text around them."""
 
+import gzip
+import io
 import os
 import re
+import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from samescore.inputs import STDIN, read_input
 from samescore.reports.align_text import AlignTextReport
 from samescore.reports.alignment_csv import AlignmentCsvReport, as_first_written
 from samescore.reports.hmmscore import HmmscoreReport
@@ -11,9 +16,11 @@ from samescore.reports.hresults import HResultsReport
 from samescore.reports.kaldi import AtwvReport, BootciReport, WerReport
 from samescore.reports.report import Report
 from samescore.reports.steadying import KALDI_TOOL, steady_text
-from scoring_core.errors import InputError
-from scoring_core.files import plain_text, read_to_end
+from scoring_core.errors import InputError, LimitError
+from scoring_core.files import MOST_BYTES, plain_text, read_to_end
 
+GZIP_START = b"\x1f\x8b\x08"
+_BLOCK_BYTES = 1 << 16
 # Each is looked for in the text that those before it have left.
 _KINDS: tuple[type[Report], ...] = (
     HResultsReport,
@@ -44,10 +51,22 @@ _REMARK = re.compile(
     r"|%WER |%SER |Scored \d+ sentences|Probability of Set2 |aproximate [A-Z]TWV"
     r"|(?:Word|Sentence) Correct *:|# (?:insertions|deletions|substitutions) *:"
 )
-_GROUPS = {
+# Other scorers' totals, such as sclite's. Each starts with a literal, to be found quickly.
+_SCORES = (
+    re.compile(r"ER(?:(?<=%[A-Z]ER)|(?<=\b[WC]ER))[ :=]+\d+\.\d"),
+    re.compile(r"\| *Sum/Avg *\|"),
+)
+
+
+def _has_score(text: str) -> bool:
+    return any(pattern.search(text) for pattern in _SCORES)
+
+
+_GROUPS: dict[str, Callable[[str], object]] = {
     "setting": _SETTING.match,
     "command line": re.compile("HResults ").match,
     "remark": _REMARK.search,
+    "score": _has_score,
 }
 
 
@@ -65,6 +84,12 @@ class SavedOutput:
     def outside(self) -> list[str]:
         lines = (line.rstrip(" \t") for gap in self.gaps for line in gap.split("\n"))
         return [line for line in lines if line]
+
+    @property
+    def loose_scores(self) -> list[str]:
+        """The lines outside the reports that look like a scorer's totals."""
+        suspects = (gap for gap in self.gaps if _has_score(gap) and "\0" not in gap)
+        return [line.strip() for gap in suspects for line in gap.split("\n") if _has_score(line)]
 
     @property
     def failure(self) -> str | None:
@@ -92,6 +117,8 @@ def read_reports(path: str | os.PathLike[str]) -> tuple[Report, ...]:
 
 def parse_reports(text: str | bytes, source: str = "<text>") -> tuple[Report, ...]:
     """The reports in what a tool printed, in order. `source` names the text in messages."""
+    if not isinstance(text, str | bytes):
+        raise InputError("expected a tool's output as text; read_reports reads a file", source)
     data = text.encode(errors="surrogateescape") if isinstance(text, str) else text
     return parse_output(data, source).reports
 
@@ -101,6 +128,8 @@ def read_output(path: str | os.PathLike[str]) -> SavedOutput:
 
 
 def read_saved(path: str | os.PathLike[str]) -> bytes:
+    if path == STDIN:
+        return read_input(path)
     try:
         with open(path, "rb") as file:
             return read_to_end(file, os.fspath(path))
@@ -108,8 +137,26 @@ def read_saved(path: str | os.PathLike[str]) -> bytes:
         raise InputError(error.strerror or str(error), os.fspath(path)) from None
 
 
+def _unpacked(data: bytes, source: str) -> bytes:
+    """The text in gzip's data. Lattices and models are not worth unpacking, and give none."""
+    if not data.startswith(GZIP_START):
+        return data
+    blocks: list[bytes] = []
+    try:
+        with gzip.open(io.BytesIO(data)) as file:
+            while block := file.read(_BLOCK_BYTES):
+                if not blocks and b"\0" in block:
+                    return b""
+                if len(blocks) * _BLOCK_BYTES > MOST_BYTES:
+                    raise LimitError(f"{source}: the limit for one input is {MOST_BYTES:,} bytes")
+                blocks.append(block)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"cannot be unpacked: {error}", source) from None
+    return b"".join(blocks)
+
+
 def parse_output(data: bytes, source: str) -> SavedOutput:
-    text = steady_text(as_first_written(plain_text(data, source), source))
+    text = steady_text(as_first_written(plain_text(_unpacked(data, source), source), source))
     kaldi_stderr: list[str] = []
     if any(marker in text for marker in ("compute-", "align-text", "\nLOG ")):
         parts = _KALDI_STDERR.split(text)

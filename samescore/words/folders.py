@@ -1,17 +1,19 @@
-"""MLFs in which a file name recurs, as when every speaker's folder has a `sa1.lab`."""
+"""MLFs and label folders in which a file name recurs, as each speaker's `sa1.lab` does."""
 
 import posixpath
 from array import array
+from collections.abc import Callable
 
-from htk_compat.mlf import read_mlf
-from htk_compat.sources import Source
 from htk_compat.transcriptions import Transcriptions
 from samescore.words.batches import NUMBERED, Interner
 from scoring_core.keyed import find_entries
 
+# Lists each entry's name with its folders and extension. Few jobs need them.
+FileNames = Callable[[], list[bytes]]
+
 
 def with_folders(
-    batches: list[Transcriptions], mlf_texts: list[bytes | None], interner: Interner
+    batches: list[Transcriptions], file_names: list[FileNames | None], interner: Interner
 ) -> list[Transcriptions]:
     """If base names do not tell an MLF's entries apart, the batches with paths for ids.
 
@@ -19,12 +21,12 @@ def with_folders(
     """
     repeats = (
         find_entries(array("i"), batch.keys, len(interner.keys))[1]
-        for batch, text in zip(batches, mlf_texts, strict=True)
-        if text
+        for batch, names in zip(batches, file_names, strict=True)
+        if names
     )
     if not any(repeats) or any(batch.form == NUMBERED for batch in batches):
         return batches
-    paths = list(map(_paths, batches, mlf_texts))
+    paths = list(map(_paths, batches, file_names))
     if any(len(set(side)) < len(side) for side in paths):
         return [_renamed(*pair, interner) for pair in zip(batches, paths, strict=True)]
     entries = {path: entry for entry, path in enumerate(_shortened(paths[0]))}
@@ -52,11 +54,14 @@ def with_folders(
     return [references, *result]
 
 
-def _paths(batch: Transcriptions, mlf_text: bytes | None) -> list[bytes]:
-    if mlf_text is None:
+def without_extensions(names: FileNames) -> list[bytes]:
+    return [posixpath.splitext(name.replace(b"\\", b"/"))[0] for name in names()]
+
+
+def _paths(batch: Transcriptions, names: FileNames | None) -> list[bytes]:
+    if names is None:
         return batch.all_keys()
-    names = read_mlf(Source(batch.source, mlf_text)).names
-    return [posixpath.splitext(name.replace(b"\\", b"/").rpartition(b"*/")[2])[0] for name in names]
+    return [path.rpartition(b"*/")[2] for path in without_extensions(names)]
 
 
 def _shortened(paths: list[bytes]) -> list[bytes]:

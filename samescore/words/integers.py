@@ -10,8 +10,8 @@ from collections.abc import Callable
 from typing import Any
 
 from htk_compat.transcriptions import Transcriptions, clean_text
-from kaldi_compat.streams import read_file
 from kaldi_compat.transcript_tables import parse_transcripts
+from samescore.inputs import read_input
 from samescore.words.batches import Interner
 from scoring_core.errors import InputError, shown
 from scoring_core.transcripts import end_to_end
@@ -28,7 +28,7 @@ class Symbols:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.source = os.fspath(path)
         self.words: dict[int, bytes] = {}
-        for number, line in enumerate(clean_text(read_file(path), self.source).splitlines(), 1):
+        for number, line in enumerate(clean_text(read_input(path), self.source).splitlines(), 1):
             fields = line.split()
             if not fields:
                 continue

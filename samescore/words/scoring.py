@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from htk_compat.transcriptions import Transcriptions
 from samescore.words.batches import NUMBERED, Interner
+from samescore.words.folders import without_extensions
 from samescore.words.pairing import pair
 from samescore.words.results import Corpus, Names, WerResult
 from samescore.words.settings import Settings, Words, word_tuple
@@ -67,9 +68,12 @@ def wer_each(
 
 
 def _word_lists(
-    ignore: Words, equal: Iterable[Words]
+    ignore: Words | None, equal: Iterable[Words] | None
 ) -> tuple[tuple[str, ...], tuple[tuple[str, ...], ...]]:
-    return word_tuple(ignore), tuple(map(word_tuple, [equal] if isinstance(equal, str) else equal))
+    if isinstance(equal, Mapping):  # Its values would be dropped.
+        raise SamescoreError("equal takes a list of groups, such as [('color', 'colour')]")
+    groups = [equal] if isinstance(equal, str) else () if equal is None else equal
+    return word_tuple(() if ignore is None else ignore), tuple(map(word_tuple, groups))
 
 
 def _score(
@@ -82,13 +86,9 @@ def _score(
 ) -> tuple[WerResult, ...]:
     if speakers is not None and speaker_mask is not None:
         raise SamescoreError("give a list of speakers or a speaker mask, not both")
-    if all(isinstance(source, str) and os.path.isfile(source) for source in sources):
-        raise SamescoreError(
-            f"a string is a sentence, but {sources[0]!r} names a file; pass Path(name) to read"
-            " it, or [sentence] to score the text"
-        )
+    _refuse_file_names(sources)
     interner = Interner(settings.encoding)
-    batches = read_sources(sources, interner)
+    batches, file_names = read_sources(sources, interner)
     references = batches[0]
     pairings = [pair(references, hypotheses) for hypotheses in batches[1:]]
     transcripts, units = to_units(batches, interner, settings)
@@ -97,7 +97,10 @@ def _score(
     if speakers is not None:
         owners = listed_speakers(speakers, ids.all, interner)
     elif speaker_mask is not None:
-        owners = masked_speakers(speaker_mask, ids.all, interner)
+        masked = ids.all
+        if file_names and "/" in speaker_mask:
+            masked = list(map(interner.decode, without_extensions(file_names)))
+        owners = masked_speakers(speaker_mask, masked, interner)
     corpus = Corpus(references.source, Names(units), ids, owners)
 
     results = []
@@ -113,6 +116,17 @@ def _score(
         if progress:
             progress(at, len(names))
     return tuple(results)
+
+
+def _refuse_file_names(sources: list[Source]) -> None:
+    """One is enough if it is no plain word, since the other name may be mistyped."""
+    files = [source for source in sources if isinstance(source, str) and os.path.isfile(source)]
+    for name in files:
+        if len(files) == len(sources) or not name.isalnum():
+            raise SamescoreError(
+                f"a string is a sentence, but {name!r} names a file; pass Path(name) to read"
+                " it, or [sentence] to score the text"
+            )
 
 
 def _ids(references: Transcriptions, interner: Interner) -> list[str]:

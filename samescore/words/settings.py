@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Iterable
 from dataclasses import dataclass
+from numbers import Integral
 from string import printable
 
 from scoring_core import __version__
@@ -35,13 +36,15 @@ class Settings:
                 raise SamescoreError(
                     f"equal words come in groups such as 'color colour', not {' '.join(group)!r}"
                 )
-        if not 0 <= self.replications <= MOST_REPLICATIONS:
-            raise SamescoreError(f"the replications must be from 0 to {MOST_REPLICATIONS:,}")
-        if not 1 <= self.seed <= MOST_SEED:
-            raise SamescoreError(f"the seed must be from 1 to {MOST_SEED:,}")
+        if not is_whole_number(self.replications, 0, MOST_REPLICATIONS):
+            raise SamescoreError(
+                f"the replications must be an integer from 0 to {MOST_REPLICATIONS:,}"
+            )
+        if not is_whole_number(self.seed, 1, MOST_SEED):
+            raise SamescoreError(f"the seed must be an integer from 1 to {MOST_SEED:,}")
         try:
             keeps_ascii = printable.encode(self.encoding) == printable.encode()
-        except (LookupError, ValueError):
+        except (LookupError, TypeError, ValueError):
             raise SamescoreError(f"there is no text encoding {self.encoding!r}") from None
         if not keeps_ascii or codecs.lookup(self.encoding).name.startswith("iso2022"):
             raise SamescoreError(f"{self.encoding} is not read; save the files as UTF-8")
@@ -65,6 +68,10 @@ class Settings:
             "seed": str(self.seed),
         }
         return "|".join(f"{name}:{value}" for name, value in fields.items() if value)
+
+
+def is_whole_number(value: object, least: int, most: int) -> bool:
+    return isinstance(value, int | Integral) and least <= int(value) <= most
 
 
 def word_tuple(words: Words) -> tuple[str, ...]:

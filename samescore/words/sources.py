@@ -6,7 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from htk_compat.mlf import read_mlf
+from htk_compat.sources import Source as HtkSource
 from htk_compat.transcriptions import (
+    FOLDER,
+    LABEL_FILE,
     LINES,
     MLF,
     Transcriptions,
@@ -14,12 +18,14 @@ from htk_compat.transcriptions import (
     parse_transcriptions,
     read_transcriptions,
 )
-from kaldi_compat.streams import read_file
 from kaldi_compat.transcript_tables import parse_transcripts
+from samescore.inputs import STDIN, read_input
 from samescore.words.batches import Interner
-from samescore.words.folders import with_folders
+from samescore.words.folders import FileNames, with_folders
 from samescore.words.in_memory import Sentences, from_memory
 from samescore.words.integers import IntegerArchive, Symbols, is_binary_archive
+from samescore.words.label_files import is_headed, is_label_file, label_paths, read_label_files
+from samescore.words.lookalikes import refuse_lookalikes
 from samescore.words.trn import TrnLines, may_be_trn, read_trn
 from scoring_core.errors import InputError, SamescoreError, shown
 from scoring_core.transcripts import split_lines
@@ -27,6 +33,8 @@ from scoring_core.vocabulary import Vocabulary
 
 Format = Literal["auto", "text", "trn", "integers", "sentences"]
 Alternations = Literal["first", "literal"]
+
+REFERENCE_OPTION, HYPOTHESIS_OPTION = "--ref-format", "--hyp-format"
 
 # An id, then a space, then anything but digits and brackets.
 _WORD_AFTER_ID = re.compile(rb"[ \t][0-9\[\]]*[^\s0-9\[\]]")
@@ -53,12 +61,17 @@ class TranscriptFile:
 Source = Sentences | os.PathLike[str] | TranscriptFile
 
 
-def read_sources(sources: Sequence[Source], interner: Interner) -> list[Transcriptions]:
-    """The references, then each system's hypotheses. A file is read once, so it may be a pipe."""
+def read_sources(
+    sources: Sequence[Source], interner: Interner
+) -> tuple[list[Transcriptions], FileNames | None]:
+    """The references, then each system's hypotheses; and the references' paths, if ids omit them.
+
+    A file is read once, so it may be a pipe.
+    """
     reader = _Reader(interner)
     found: list[Transcriptions | _Undecided] = []
     for place, source in enumerate(sources):
-        option = "--hyp-format" if place else "--ref-format"
+        option = HYPOTHESIS_OPTION if place else REFERENCE_OPTION
         if isinstance(source, os.PathLike):
             source = TranscriptFile(source)
         if isinstance(source, TranscriptFile):
@@ -68,7 +81,8 @@ def read_sources(sources: Sequence[Source], interner: Interner) -> list[Transcri
             found.append(from_memory(source, name, interner))
     batches = [reader.decide(item) if isinstance(item, _Undecided) else item for item in found]
     reader.refuse_unspelled(batches)
-    return with_folders(batches, list(map(reader.mlf_texts.get, batches)), interner)
+    batches = with_folders(batches, list(map(reader.file_names.get, batches)), interner)
+    return batches, reader.file_names.get(batches[0])
 
 
 @dataclass(frozen=True)
@@ -84,15 +98,15 @@ class _Undecided:
 class _Reader:
     def __init__(self, interner: Interner) -> None:
         self._interner = interner
-        self.mlf_texts: dict[Transcriptions, bytes] = {}
+        self.file_names: dict[Transcriptions, FileNames] = {}
         self._symbols: dict[str, Symbols] = {}
         self._all_integers: list[tuple[Transcriptions, str]] = []
 
     def read(self, file: TranscriptFile, option: str) -> Transcriptions | _Undecided:
         interner, source = self._interner, os.fspath(file.path)
-        if file.format == "auto" and os.path.isdir(source):
-            return read_transcriptions(source, interner.words, interner.keys)
-        data = read_file(source)
+        if file.format == "auto" and source != STDIN and os.path.isdir(source):
+            return self._folder(source, option)
+        data = read_input(file.path)
         if data.startswith(b"\x1f\x8b"):
             raise InputError("this file is compressed; unpack it with gunzip", source)
         if file.format == "integers" or (file.format == "auto" and is_binary_archive(data)):
@@ -107,11 +121,22 @@ class _Reader:
             return read_trn(TrnLines(data), source, file.alternations, interner)
         return self._detect(file, option, data)
 
+    def _folder(self, source: str, option: str) -> Transcriptions:
+        paths = label_paths(source, option == REFERENCE_OPTION)
+        if not paths:
+            return read_transcriptions(source, self._interner.words, self._interner.keys)
+        files = ((path, read_input(path)) for path in paths)
+        batch = read_label_files(files, source, FOLDER, self._interner)
+        self.file_names[batch] = lambda: [os.fsencode(os.path.relpath(p, source)) for p in paths]
+        return batch
+
     def _detect(
         self, file: TranscriptFile, option: str, data: bytes
     ) -> Transcriptions | _Undecided:
         interner, source = self._interner, os.fspath(file.path)
-        headed = b"#!MLF!#" in data[:4096] or b"END OF HEADER" in data[:4096]
+        if is_label_file(data, source) and file.symbols is None:
+            return read_label_files([(source, data)], source, LABEL_FILE, interner)
+        headed = is_headed(data)
         if not headed and may_be_trn(data):
             lines = TrnLines(data)
             first_words = lines.first_words()
@@ -119,13 +144,15 @@ class _Reader:
             if no_kaldi_ids or source.lower().endswith(".trn"):
                 return read_trn(lines, source, file.alternations, interner)
             return _Undecided(file, option, data, lines)
+        if not headed:
+            refuse_lookalikes(data, source, option)
         integers = not headed and _only_integers(data)
         if integers and file.symbols is not None:
             self._refuse_numerals(file, option, data)
             return self._integers(file, data)
         batch = parse_transcriptions(data, source, interner.words, interner.keys)
         if batch.form == MLF:
-            self.mlf_texts[batch] = data
+            self.file_names[batch] = lambda: read_mlf(HtkSource(source, data)).names
         if integers and batch.form == LINES:
             self._all_integers.append((batch, option))
         return batch

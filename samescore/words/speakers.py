@@ -1,12 +1,12 @@
 """Whose each utterance is."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from htk_compat.patterns import match
 from htk_compat.transcriptions import clean_text
-from kaldi_compat.streams import read_file
 from kaldi_compat.transcript_tables import parse_transcripts
+from samescore.inputs import read_input
 from samescore.words.batches import Interner
 from scoring_core.errors import InputError, SamescoreError
 from scoring_core.vocabulary import Vocabulary
@@ -20,9 +20,12 @@ def listed_speakers(speakers: Speakers, ids: list[str], interner: Interner) -> l
         source = os.fspath(speakers)
         speakers = _read_utt2spk(source, interner)
     if not isinstance(speakers, Mapping):
-        if len(speakers) != len(ids):
-            raise InputError(f"there are {len(speakers)} for {len(ids)} utterances", source)
-        return list(map(str, speakers))
+        if isinstance(speakers, Set):
+            raise InputError("a set has no order; give a list or a dict", source)
+        names = list(map(str, speakers))
+        if len(names) != len(ids):
+            raise InputError(f"there are {len(names)} for {len(ids)} utterances", source)
+        return names
     by_id = {str(key): str(speaker) for key, speaker in speakers.items()}
     if unknown := [key for key in ids if key not in by_id]:
         problem = f"no speaker for {len(unknown)} of the {len(ids)} utterances, such as"
@@ -48,7 +51,7 @@ def masked_speakers(mask: str, ids: list[str], interner: Interner) -> list[str]:
 
 def _read_utt2spk(path: str, interner: Interner) -> dict[str, str]:
     vocabulary = Vocabulary()
-    table = parse_transcripts(clean_text(read_file(path), path), path, vocabulary, Vocabulary())
+    table = parse_transcripts(clean_text(read_input(path), path), path, vocabulary, Vocabulary())
     names = list(map(interner.decode, vocabulary.words()))
     speakers: dict[str, str] = {}
     for entry, key in enumerate(map(interner.decode, table.all_keys())):

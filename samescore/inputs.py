@@ -1,0 +1,18 @@
+"""Reading an input by the name that the user gave."""
+
+import os
+
+from kaldi_compat.streams import read_file, read_source
+from scoring_core.errors import InputError
+
+STDIN = "-"
+
+
+def read_input(path: str | os.PathLike[str]) -> bytes:
+    """A file's bytes, or stdin's for the string `-`. A name is never run as a command."""
+    if path == STDIN:
+        return bytes(read_source(STDIN)[0])
+    name = os.fspath(path)
+    if name.startswith(("ark:", "ark,")) and not os.path.exists(name):
+        raise InputError("give the file's name alone, without Kaldi's ark:", name)
+    return read_file(name)
