@@ -81,6 +81,20 @@ def diff(
     raise typer.Exit(STATUSES[comparison.verdict])
 
 
+def with_command_marked(arguments: list[str]) -> list[str]:
+    """Supply a forgotten `--`. HResults' -h would print our help, with the status of same."""
+    if arguments[:1] != ["diff"] or "--" in arguments:
+        return arguments
+    runs = ("--expect", "--legacy")
+    for at, argument in enumerate(arguments):
+        if any(earlier.startswith(runs) for earlier in arguments[:at]):
+            from samescore.diff.programs import is_tool
+
+            if arguments[at - 1] not in runs and is_tool(argument):
+                return [*arguments[:at], "--", *arguments[at:]]
+    return arguments
+
+
 def _compare_saved(paths: list[str], options: DiffOptions, include: list[str]) -> Comparison:
     from samescore.diff.outputs import compare_files
     from samescore.diff.trees import compare_trees

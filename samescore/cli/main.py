@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from samescore import __version__
-from samescore.cli.diff import diff
+from samescore.cli.diff import diff, with_command_marked
 from samescore.cli.failures import guarded
 from samescore.cli.kws import kws
 from samescore.cli.table import table
@@ -65,4 +65,4 @@ def run() -> None:
     prepare_streams()
     # Given its arguments, typer does not expand wildcards on Windows. It would also expand
     # those of a command after `--`, such as HResults' `-e ??? sil`.
-    guarded(app)(args=sys.argv[1:], prog_name="samescore")
+    guarded(app)(args=with_command_marked(sys.argv[1:]), prog_name="samescore")

@@ -17,10 +17,12 @@ def prepare_streams() -> None:
 
 def printable(text: str) -> str:
     """One line of text with its control characters and undecodable bytes spelled out."""
-    return text if text.isprintable() else "".join(map(_spelled, text))
+    return text if text.isprintable() else "".join(map(_spelled, text, " " + text))
 
 
-def _spelled(character: str) -> str:
+def _spelled(character: str, before: str) -> str:
+    if character in "\u200c\u200d" and before.isprintable() and not before.isascii():
+        return character  # Persian and Indic words are spelt with these joiners.
     if "\udc80" <= character <= "\udcff":
         return f"\\x{ord(character) - 0xDC00:02x}"
     return character if character.isprintable() else repr(character)[1:-1]

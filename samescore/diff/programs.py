@@ -40,11 +40,18 @@ class Run:
         return " / ".join(errors or [line for line in lines if line][-1:]) or "no message"
 
 
+def _bare_name(program: str) -> str:
+    return os.path.basename(program).removesuffix(".exe")
+
+
+def is_tool(program: str) -> bool:
+    return not program.startswith("-") and _bare_name(program) in MODULES
+
+
 def tool_name(program: str) -> str:
-    name = os.path.basename(program).removesuffix(".exe")
-    if name not in MODULES:
+    if not is_tool(program):
         raise SamescoreError(f"the command must start with one of {', '.join(MODULES)}: {program}")
-    return name
+    return _bare_name(program)
 
 
 def legacy_program(folder: str | os.PathLike[str], tool: str) -> str:

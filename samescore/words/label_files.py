@@ -20,6 +20,7 @@ EXTENSIONS = (".lab", ".rec")
 _SENTENCE = re.compile(
     rb"^[ \t]*(?![\d.]+[ \t]+[\d.]+\s)[^\s\"']\S*[ \t]+(?!-\d|\d+\.\d)\S", re.MULTILINE
 )
+_HIGH_THEN_ESCAPE = re.compile(rb"[\x80-\xff]\\")
 
 
 def is_label_file(data: bytes, source: str) -> bool:
@@ -28,7 +29,25 @@ def is_label_file(data: bytes, source: str) -> bool:
 
 def is_headed(data: bytes) -> bool:
     """Whether this is an MLF or a CSLU label file."""
-    return b"#!MLF!#" in data[:HEADER_BYTES] or b"END OF HEADER" in data[:HEADER_BYTES]
+    return is_mlf(data) or b"END OF HEADER" in data[:HEADER_BYTES]
+
+
+def is_mlf(data: bytes) -> bool:
+    return b"#!MLF!#" in data[:HEADER_BYTES]
+
+
+def with_characters_kept(data: bytes, encoding: str) -> bytes:
+    """A character of Shift JIS, GBK or Big5 may end with the byte that is HTK's escape."""
+    if b"\\" not in data or not _HIGH_THEN_ESCAPE.search(data):
+        return data
+    pairs = (bytes((lead, 92)) for lead in range(128, 256))
+    if not any(pair.decode(encoding, "replace")[-1] not in "\\\ufffd" for pair in pairs):
+        return data
+    high = (bytes((byte,)) for byte in range(128, 256))
+    leads = b"".join(byte for byte in high if not byte.decode(encoding, "ignore"))
+    # HTK doubles the byte in what it writes itself.
+    character = re.compile(rb"[%b](?:(\\)\\?|.)" % leads)
+    return character.sub(lambda found: found[0][:2] + (found[1] or b""), data)
 
 
 def label_paths(folder: str, is_reference: bool) -> list[str]:
@@ -56,7 +75,7 @@ def read_label_files(
     passages = Passages()
     paths = []
     for path, raw in files:
-        data = clean_text(raw, path)
+        data = with_characters_kept(clean_text(raw, path), interner.encoding)
         if sentence := _SENTENCE.search(data):
             problem = "an HTK label file has one word a line, with or without its times"
             raise InputError(problem, path, line_number(data, sentence.start()))

@@ -3,6 +3,7 @@
 import re
 
 from scoring_core.errors import InputError
+from scoring_core.files import line_number
 
 SAMPLE_BYTES = 4096
 _TIME = rb"[ \t]+\d+\.\d+"
@@ -19,6 +20,9 @@ _HEADINGS = re.compile(
     rb"\t(?:text|transcript(?:ion)?|sentence|ref(?:erence)?|hyp(?:othesis)?|prediction)",
     re.IGNORECASE,
 )
+# A spreadsheet quotes every cell that has a comma or a quote, even between tabs.
+_QUOTED_CELL = re.compile(rb'\t"[^",\n]*(?:,|"").*"$', re.MULTILINE)
+_BARE_CELL = re.compile(rb'\t[^",\t\n]+[,"]')
 
 
 def refuse_lookalikes(data: bytes, source: str, option: str) -> None:
@@ -26,6 +30,13 @@ def refuse_lookalikes(data: bytes, source: str, option: str) -> None:
     lines = [line for line in lines if line and not line.startswith(b";;")]
     if lines and _HEADINGS.fullmatch(lines[0]):
         raise InputError("the first line names the columns; remove it", source)
+    if b"\t" in data and (cell := _QUOTED_CELL.search(data)) and not _BARE_CELL.search(data):
+        raise InputError(
+            f"a spreadsheet seems to have put quotes round this text; remove them, or keep them as"
+            f" part of its words with {option} text",
+            source,
+            line_number(data, cell.start()),
+        )
     for pattern, problem in _FORMS:
         if 2 * sum(bool(pattern.match(line)) for line in lines) > len(lines):
             raise InputError(

@@ -24,7 +24,14 @@ from samescore.words.batches import Interner
 from samescore.words.folders import FileNames, with_folders
 from samescore.words.in_memory import Sentences, from_memory
 from samescore.words.integers import IntegerArchive, Symbols, is_binary_archive
-from samescore.words.label_files import is_headed, is_label_file, label_paths, read_label_files
+from samescore.words.label_files import (
+    is_headed,
+    is_label_file,
+    is_mlf,
+    label_paths,
+    read_label_files,
+    with_characters_kept,
+)
 from samescore.words.lookalikes import refuse_lookalikes
 from samescore.words.trn import TrnLines, may_be_trn, read_trn
 from scoring_core.errors import InputError, SamescoreError, shown
@@ -150,6 +157,8 @@ class _Reader:
         if integers and file.symbols is not None:
             self._refuse_numerals(file, option, data)
             return self._integers(file, data)
+        if is_mlf(data):
+            data = with_characters_kept(data, interner.encoding)
         batch = parse_transcriptions(data, source, interner.words, interner.keys)
         if batch.form == MLF:
             self.file_names[batch] = lambda: read_mlf(HtkSource(source, data)).names

@@ -32,6 +32,7 @@ def saved(name, content):
         ("LJ001-0001|the cat\n", "CSV"),
         ("u1\u3000今天 天气\nu2\u3000我们 去\n", "other than a space"),
         ("id\ttext\nu1\tthe cat\nu2\tthe dog\n", "names the columns"),
+        ('u1\tyes\r\nu2\t"well, no"\r\n', "both:2: a spreadsheet"),
         ("a1 1 0.10 0.30 yes\na2 1 0.10 0.30 no\n", "CTM"),
         (";; comment\na1 A ana 0.00 2.50 the cat\n", "STM"),
     ],
@@ -41,6 +42,37 @@ def test_forms_that_would_pass_for_kaldi_text_are_refused(content, message):
     with pytest.raises(InputError, match=message):
         api.wer(path, path)
     assert api.wer(TranscriptFile(path, "text"), TranscriptFile(path, "text")).counts.errors == 0
+
+
+def test_quotes_that_no_spreadsheet_added_are_kept():
+    path = saved("both", 'u1\t"well, no"\nu2\tyes, sir\n')
+    assert api.wer(path, path).counts.hits == 4
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [("shift_jis", "表示 ｱソ 能"), ("big5", "許多 成功"), ("utf-8", "表示 能")],
+)
+def test_a_characters_last_byte_is_not_htks_escape(encoding, words):
+    typed = words.replace(" ", "\n").encode(encoding)
+    for labels in (typed, typed.replace(b"\\", b"\\\\")):
+        mlf = saved("ref.mlf", b'#!MLF!#\n"*/u1.lab"\n%b\n.\n' % labels)
+        for path in (mlf, saved("u1.lab", labels)):
+            assert api.wer(path, {"u1": words}, encoding=encoding).counts.errors == 0
+
+
+def test_a_joiner_is_spelled_out_only_where_it_has_no_business():
+    persian = "\u0645\u06cc\u200c\u0631\u0648\u0645"
+    done = samescore("wer", saved("a", f"u1 {persian}"), saved("b", "u1 go\u200c"))
+    assert persian in done.stdout
+    assert r"go\u200c" in done.stdout
+
+
+def test_a_command_without_the_dashes_is_still_run():
+    saved("list", "a\n"), saved("u.lab", "a\n"), saved("u.rec", "a\n")
+    done = samescore("diff", "--expect", saved("old", CENSREC), "HResults", "-h", "list", "u.rec")
+    assert done.returncode == 1
+    assert "different" in done.stdout.splitlines()[-1]
 
 
 def test_two_htk_label_files():
