@@ -254,6 +254,7 @@ class _Parser:
     dot_closes: Byte
     in_mlf: Byte
     no_score: cython.double
+    touched: Byte  # Keeps the compiler from dropping loads that only fill the cache.
 
     # The current passage, and its current list.
     source: Source
@@ -303,7 +304,7 @@ class _Parser:
         self.lists = array("q", [0]) * (3 * 512)
         self.list_ends = array("q", [0]) * 512
         self.text_size = self.labels = self.list_count = self.passage_count = 0
-        self.earlier_labels = self.earlier_lists = self.passage_start = 0
+        self.earlier_labels = self.earlier_lists = self.passage_start = self.touched = 0
 
     def _make_room(self, labels: int, text_bytes: int) -> None:
         self.capacity = labels
@@ -349,7 +350,9 @@ class _Parser:
                     self._parse_run(data, classes, starts, ends, flags, first, last)
             else:
                 self._parse_run(data, classes, starts, ends, flags, first, last)
-            if size >= _RUN_BYTES:
+            # A file that is read out of order would only have to be mapped in again.
+            covered: Index = ends[self.chosen[last - 1]] - starts[self.chosen[first]]
+            if _RUN_BYTES <= size <= covered <= size + size // 2:
                 release_pages(self.source.data)
             first = last
 
@@ -369,7 +372,18 @@ class _Parser:
         shortcut: cython.bint = self.level == 0 and not (self.timed or self.version_one)
         index: Index
         for index in range(first, last):
-            passage: Index = self.chosen[index]
+            if (
+                index & 31 == 0
+            ):  # Passages that are out of order miss the cache; let them do so together.
+                ahead: Index
+                for ahead in range(index, min(index + 32, last)):
+                    passage: Index = self.chosen[ahead]
+                    if starts[passage] < ends[passage]:
+                        middle: Index = (starts[passage] + ends[passage]) >> 1
+                        self.touched ^= (
+                            data[starts[passage]] ^ data[middle] ^ data[ends[passage] - 1]
+                        )
+            passage = self.chosen[index]
             at: Index = starts[passage]
             end: Index = ends[passage]
             if len(self.text) - self.text_size < end - at + 8 or self.passage_count == len(

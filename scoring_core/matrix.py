@@ -195,6 +195,13 @@ class Matrix:
                 hypothesis_ends[pair] - hypothesis_starts[pair],
             )
         with cython.nogil:
+            # Hypotheses that are out of order miss the cache; let them do so together.
+            for pair in range(first, last):
+                if hypothesis_starts[pair] < hypothesis_ends[pair]:
+                    counts[4 * pair] = (
+                        hypothesis_tokens[hypothesis_starts[pair]]
+                        ^ hypothesis_tokens[hypothesis_ends[pair] - 1]
+                    )
             for pair in range(first, last):
                 rows: Index = reference_ends[pair] - reference_starts[pair]
                 columns: Index = hypothesis_ends[pair] - hypothesis_starts[pair]

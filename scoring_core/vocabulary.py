@@ -147,9 +147,29 @@ class Vocabulary:
         result = array("i", [0]) * count
         ids: Int32s = result
         index: Index
-        for index in range(count):
-            ids[index] = self._id(data, spans[2 * index], spans[2 * index + 1], add) - 1
+        first: Index
+        for first in range(0, count, 64):
+            if len(self._slots) > 1 << 18:
+                self._fetch_ahead(data, spans, ids, first, min(first + 64, count))
+            for index in range(first, min(first + 64, count)):
+                ids[index] = self._id(data, spans[2 * index], spans[2 * index + 1], add) - 1
         return result
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _fetch_ahead(
+        self, data: Bytes, spans: Int64s, scratch: Int32s, first: Index, last: Index
+    ) -> Void:
+        """Touch what these words need. Loads that no branch waits for miss the cache together."""
+        index: Index
+        for index in range(first, last):
+            fingerprint: UInt64 = _fingerprint(data, spans[2 * index], spans[2 * index + 1])
+            scratch[index] = _scrambled(fingerprint) >> self._shift
+        for index in range(first, last):
+            scratch[index] = max(self._slots[scratch[index]] - 1, 0)
+        for index in range(first, last):
+            word: Index = scratch[index]
+            scratch[index] = (self._fingerprints[word] & 1) + self._text[self._offsets[word]]
 
     @cython.cfunc
     @cython.inline
@@ -168,7 +188,7 @@ class Vocabulary:
         if found or not add:
             return found
         used: Index = self._offsets[self._size]
-        if used + end - start > len(self._text):
+        if used + end - start >= len(self._text):
             self._grow_text(used, used + end - start)
         _copy(data, start, end, self._text, used)
         self._fingerprints[self._size] = fingerprint
