@@ -11,7 +11,7 @@ import time
 from itertools import zip_longest
 from pathlib import Path
 
-from benchmarks.jobs import MOST_START_UP_MS, SHAPES, START_UPS, TARGETS, Job
+from benchmarks.jobs import ANALYSES, MOST_START_UP_MS, SHAPES, START_UPS, TARGETS, Job
 
 OURS = Path(sysconfig.get_path("scripts"))
 DATE = re.compile(rb"\w{3} \w{3} [ \d]\d \d\d:\d\d:\d\d \d{4}")
@@ -41,9 +41,11 @@ class Command:
                 stdin=stdin,
                 stdout=stdout,
                 stderr=subprocess.PIPE,
-                check=True,
             )
-            return time.perf_counter() - start, done.stderr
+            seconds = time.perf_counter() - start
+        if done.returncode not in (0, 1 if "diff" in argv else 0):
+            sys.exit(f"{' '.join(argv)} failed:\n{done.stderr.decode(errors='replace')}")
+        return seconds, done.stderr
 
     def time(self) -> None:
         self.seconds.append(self._run(self.argv)[0])
@@ -95,13 +97,16 @@ def take_turns(ours: Command, other: Command | None, seconds: float) -> bool:
 
 
 def measure(job: Job, folder: Path, legacy: Path | None, seconds: float) -> tuple[str, bool]:
+    for name, line in job.saved:
+        Command(OURS, line, folder).time()
+        (folder / "stdout").replace(folder / name)
     ours = Command(OURS, job.command, folder)
     other = None
     if job in START_UPS:
         other = Command(Path(sys.executable).parent, f"{Path(sys.executable).name} -c pass", folder)
     elif job.baseline:
         other = Command(OURS, job.baseline, folder)
-    elif legacy:
+    elif legacy and job not in ANALYSES:
         other = Command(legacy, job.command, folder)
     equal = take_turns(ours, other, seconds)
     megabytes = ours.peak_megabytes()
@@ -133,7 +138,7 @@ def main() -> int:
     legacy = options.legacy and options.legacy.resolve()
     print(f"{'job':26}{'our ms':>9}{'MB':>6}{'their ms':>10}{'MB':>6}{'ratio':>10}  target")
     all_met = True
-    for job in TARGETS + START_UPS + SHAPES:
+    for job in TARGETS + START_UPS + SHAPES + ANALYSES:
         if job.name.startswith(tuple(options.prefixes) or ""):
             folder = workload(root, job.workload, options.seed, options.scale)
             row, met = measure(job, folder.resolve(), legacy, options.seconds)

@@ -11,6 +11,8 @@ class Job(NamedTuple):
     most_megabytes: float | None = None
     # For a command with no legacy twin: the one of ours that it is measured against.
     baseline: str | None = None
+    # Files that the command reads, each the stdout of another of ours.
+    saved: tuple[tuple[str, str], ...] = ()
 
 
 MLFS = "-I ref.mlf list rec.mlf"
@@ -66,6 +68,24 @@ SHAPES = [
     Job("shape-cjk-wer", "cjk", f"compute-wer {TEXTS}"),
     Job("shape-stdin", "corpus", "compute-wer ark:ref.txt ark:- <hyp.txt"),
     Job("shape-binary-hits", "kws-dev", "compute-atwv 36000 ark:ref ark:hyp.bin"),
+]
+
+# The samescore command has no legacy twin.
+ANALYSES = [
+    Job("samescore-wer-tiny", "tiny", "samescore wer ref.txt hyp.txt"),
+    Job("samescore-wer", "corpus", "samescore wer ref.txt hyp.txt"),
+    Job("samescore-wer-html", "corpus", "samescore wer ref.txt hyp.txt --html page.html"),
+    Job("samescore-wer-characters", "cjk", "samescore wer ref.txt hyp.txt --characters"),
+    Job("samescore-kws", "kws-eval", "samescore kws ref hyp --duration 270000"),
+    Job(
+        "samescore-diff",
+        "corpus",
+        "samescore diff old.txt new.txt",
+        saved=(
+            ("old.txt", f"HResults -f -t {MLFS}"),
+            ("new.txt", f"HResults -f -t -e w9 w999 {MLFS}"),
+        ),
+    ),
 ]
 
 MOST_START_UP_MS = 8

@@ -61,7 +61,7 @@ class Counts:
     def __add__(self, other: Counts) -> Counts:
         if not isinstance(other, Counts):
             return NotImplemented
-        return Counts(*map(int.__add__, self._values(), other._values()))
+        return Counts(*map(sum, zip(self._values(), other._values(), strict=True)))
 
     def __radd__(self, other: int) -> Counts:
         """Lets `sum` start from its default of 0."""

@@ -6,12 +6,10 @@ import csv
 import io
 from array import array
 from collections.abc import Iterator
-from os import PathLike
 
 from kaldi_compat.kws.csv_writer import HEADER
 from kaldi_compat.kws.detections import Detections, keyword_hashes
 from kaldi_compat.kws.hash_order import keyword_order
-from kaldi_compat.streams import read_file
 from kaldi_compat.tables import Archive
 from scoring_core.errors import InputError, shown
 from scoring_core.files import BYTE_ORDER_MARK
@@ -86,10 +84,6 @@ def parse_alignment_csv(data: bytes, source: str) -> Detections:
     return Detections(
         keywords, reference_counts, order, keyword_ids, scores, partners, decisions, terms
     )
-
-
-def read_alignment_csv(path: str | PathLike[str]) -> Detections:
-    return parse_alignment_csv(read_file(path), str(path))
 
 
 def _number(field: bytes, column: str, source: str, line: int) -> float:

@@ -42,7 +42,7 @@ def hits_from_rows(
     source: str,
     keywords: Vocabulary,
 ) -> Hits:
-    """Hits from (keyword, utterance, start, end, score), as if each row were a line of a file."""
+    """Hits from (keyword, utterance, start, end, score)."""
     hits = Hits()
     for number, row in enumerate(rows, 1):
         try:
@@ -55,6 +55,9 @@ def hits_from_rows(
             hits.scores.append(score)
         except (TypeError, ValueError, OverflowError):
             raise InputError(f"{LAYOUT}, not {row!r}", source, number) from None
+        if (utterance, start, end) != (hits.utterances[-1], hits.starts[-1], hits.ends[-1]):
+            problem = f"give times as whole frames, such as hundredths of a second, not {row!r}"
+            raise InputError(problem, source, number)
         if score != score:
             raise InputError("the score is not a number", source, number)
     return hits

@@ -60,8 +60,9 @@ def test_what_a_cpp_stream_refuses(text):
 
 def test_rows_and_lines_give_the_same_hits_across_blocks():
     rng = random.Random(1)
-    given_rows = [(f"K{n % 7}", n, n + 0.9, -n - 0.9, rng.random()) for n in range(8193)]
-    text = "".join(" ".join(map(str, row)) + "\n" for row in given_rows)
+    given_rows = [(f"K{n % 7}", n, n, -n - 1, rng.random()) for n in range(8193)]
+    # In a file, Kaldi cuts the fractions off.
+    text = "".join("{} {} {}.9 {}.9 {}\n".format(*row) for row in given_rows)
     keywords = Vocabulary()
     from_rows = hits_from_rows(given_rows, "rows", keywords)
     assert rows(from_rows, keywords) == rows(parse_hits(text.encode(), "file", keywords), keywords)
@@ -74,3 +75,8 @@ def test_rows_and_lines_give_the_same_hits_across_blocks():
 def test_a_bad_row_is_named(row):
     with pytest.raises(InputError, match="rows:2: "):
         hits_from_rows([("K", 1, 2, 3, 1), row], "rows", Vocabulary())
+
+
+def test_rows_with_times_in_seconds_are_refused():
+    with pytest.raises(InputError, match="rows:2: give times as whole frames"):
+        hits_from_rows([("a", 1, 0.0, 10.0, 1), ("a", 1, 0.1, 1.5, 1)], "rows", Vocabulary())
