@@ -1,4 +1,5 @@
 PYTHON ?= python3
+SEED ?= 1
 BIN := .venv/bin
 PACKAGES := scoring_core htk_compat kaldi_compat samescore
 PYTEST := $(BIN)/pytest -q -n auto
@@ -45,5 +46,5 @@ bench:
 	build/bench/bin/python -m pip install -q --upgrade pip
 	build/bench/bin/python -m pip install -q '.[bench]'
 	ln -s $(CURDIR)/benchmarks build/bench/benchmarks
-	cd build/bench && bin/python -m benchmarks.commands $(if $(LEGACY),--legacy $(abspath $(LEGACY))) $(OPTIONS)
-	cd build/bench && bin/python -m benchmarks.api
+	cd build/bench && bin/python -m benchmarks.api --seed $(SEED); api=$$?; \
+	bin/python -m benchmarks.commands --seed $(SEED) $(if $(LEGACY),--legacy $(abspath $(LEGACY))) && exit $$api

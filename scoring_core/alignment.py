@@ -10,7 +10,6 @@ from scoring_core.counts import Counts
 from scoring_core.errors import LimitError
 from scoring_core.matrix import Matrix
 from scoring_core.rules import DELETION, INSERTION, Rule
-from scoring_core.threads import run_together, thread_count
 from scoring_core.transcripts import Transcripts
 from scoring_core.vocabulary import Vocabulary
 
@@ -201,6 +200,8 @@ def _run_tasks(
 
     try:
         if threaded:
+            from scoring_core.threads import run_together, thread_count
+
             run_together([work] * min(thread_count(), len(tasks)))
         else:
             work()

@@ -19,7 +19,7 @@ MOST_BYTES = 2_000_000_000  # In one input. It also keeps every count within 32 
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 PIPE_BYTES = 1 << 16
 FIRST_READ_BYTES = 1 << 12  # Enough for most label files, which come by the thousand.
-MAPPED_BYTES = 1 << 20
+MAPPED_BYTES = 1 << 16
 
 
 def read_to_end(file: BinaryIO, source: str, skipped: int = 0) -> bytes:

@@ -10,7 +10,6 @@ from htk_compat.hresults.pairing import Pairs
 from htk_compat.label_sets import LabelSets
 from htk_compat.labels import read_labels
 from htk_compat.sources import Passages
-from scoring_core.threads import run_together
 from scoring_core.vocabulary import Vocabulary
 
 TYPE_CHECKING = False
@@ -87,6 +86,8 @@ def read_sides(pairs: Pairs, options: Options, words: Vocabulary) -> tuple[Side,
         and len(sources[pairs.hypotheses[0]].data) > THREADED_BYTES
         and not options.spotting
     ):
+        from scoring_core.threads import run_together
+
         # This thread takes the larger side, since only it can reuse the memory freed so far.
         run_together([lambda: read(sides[1])], lambda: read(sides[0]))
     else:
