@@ -105,6 +105,12 @@ class Alignments:
             tokens: Int32s = transcripts.tokens
             token_starts: Int64s = transcripts.starts
             skipped: Byte = gap_step
+            # Transcripts that are out of order miss the cache; let them do so together.
+            token_ends: Int64s = transcripts.ends
+            touched: Int32s = array("i", [0])
+            for pair in range(first, last):
+                if token_starts[pair] < token_ends[pair]:
+                    touched[0] ^= tokens[token_starts[pair]] ^ tokens[token_ends[pair] - 1]
             size = 0
             for pair in range(first, last):
                 token_at: Index = token_starts[pair]

@@ -40,8 +40,15 @@ class Resampler:
             raise ValueError("each utterance needs an item in both columns")
         if len(errors) < 2:  # There is nothing to choose, and Kaldi draws nothing.
             return array("q", [sum(errors)]) * replications, array("q", [sum(words)]) * replications
-        interleaved = array("i", [0]) * (2 * len(errors))
-        interleaved[0::2], interleaved[1::2] = errors, words
+        # Small counts share one item, so that twice as many utterances fit in the cache.
+        wide: Index = (
+            not 0 <= min(min(errors), min(words)) <= max(max(errors), max(words)) < 1 << 15
+        )
+        interleaved = array("i", [0]) * (len(errors) << wide)
+        at: Index
+        for at in range(len(errors)):
+            interleaved[at << wide] = errors[at]
+            interleaved[(at << wide) + wide] |= words[at] << (0 if wide else 16)
         result = array("q", [0]) * replications, array("q", [0]) * replications
         error_sums: Int64s = result[0]
         word_sums: Int64s = result[1]
@@ -56,7 +63,6 @@ class Resampler:
         shift: UInt64 = bits
         reciprocal: UInt64 = pow(2, bits) // len(errors) + 1
         replication: Index
-        at: Index
         for replication in range(replications):
             error_sum: cython.longlong = 0
             word_sum: cython.longlong = 0
@@ -68,8 +74,12 @@ class Resampler:
                 for at in range(position, end):
                     draw: UInt64 = stream[at] >> 1
                     chosen: Index = draw - (draw * reciprocal >> shift) * count
-                    error_sum += columns[2 * chosen]
-                    word_sum += columns[2 * chosen + 1]
+                    if wide:
+                        error_sum += columns[2 * chosen]
+                        word_sum += columns[2 * chosen + 1]
+                    else:
+                        error_sum += columns[chosen] & 0xFFFF
+                        word_sum += columns[chosen] >> 16
                 left -= end - position
                 position = end
             error_sums[replication] = error_sum

@@ -43,3 +43,13 @@ def test_no_choice_among_fewer_than_two_utterances():
         array("q", [9, 9]),
     )
     assert Resampler().sums(array("i"), array("i"), 1) == (array("q", [0]), array("q", [0]))
+
+
+@pytest.mark.parametrize("offset", [-3, 32767 - 9, 32768, 1_000_000])
+def test_large_and_negative_counts_sum_as_small_ones_do(offset):
+    errors, words = array("i", range(10)), array("i", range(9, -1, -1))
+    shifted = [array("i", [count + offset for count in column]) for column in (errors, words)]
+    plain = Resampler().sums(errors, words, 20)
+    assert [list(sums) for sums in Resampler().sums(*shifted, 20)] == [
+        [total + 10 * offset for total in sums] for sums in plain
+    ]
