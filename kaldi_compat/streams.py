@@ -31,10 +31,12 @@ def read_source(source: str) -> tuple[Text, int]:
         return _read(0, source_name(source)), 0
     if kind != COMMAND:
         path, offset = split_offset(source)
+        if offset:
+            return read_file(path, offset), 0
         try:
-            return (read_file(path, offset) if offset else map_bytes(path)), 0
+            return map_bytes(path), 0
         except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}", path) from None
+            raise _unreadable(error, path) from None
     try:
         with _start(source[:-1], reading=True) as command:
             assert command.stdout
@@ -67,7 +69,11 @@ def _read(file: str | int, name: str, offset: int = 0) -> bytes:
                 stream.seek(offset)
             return read_to_end(stream, name, offset)
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", name) from None
+        raise _unreadable(error, name) from None
+
+
+def _unreadable(error: OSError, name: str) -> InputError:
+    return InputError(f"cannot be read: {error.strerror}", name)
 
 
 class Output:

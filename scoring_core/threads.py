@@ -58,12 +58,15 @@ class Background:
 
     def hand_over(self, block: memoryview) -> None:
         """Returns once the block before this one is free."""
-        self.__exit__()
+        self._wait()
         self._job = _Job(lambda: self._consume(block))
 
     def __enter__(self) -> Background:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._wait()
+
+    def _wait(self) -> None:
         if self._job:
             self._job.finish()

@@ -11,6 +11,7 @@ from htk_compat.mlf import ANY_FOLDER, WILDCARD, Mlf
 from htk_compat.sources import DOT_CLOSES, Passages, Source, read_source
 
 NOT_FOUND = -1
+NO_ENTRIES = range(0)
 
 
 def base_name(name: bytes) -> bytes:
@@ -81,7 +82,7 @@ class LabelTable:
             if found != NOT_FOUND:
                 self.answered = following
                 return found
-        self.answered, found = self._search(self.index, name, range(0))
+        self.answered, found = self._search(self.index, name, NO_ENTRIES)
         return found
 
     def find_outside(self, name: bytes, hidden: range) -> int:

@@ -9,7 +9,7 @@ import cython
 
 from htk_compat.arguments import Arguments
 from htk_compat.errors import HtkError, warning
-from htk_compat.hresults.lookup import NOT_FOUND, LabelTable, with_forward_slashes
+from htk_compat.hresults.lookup import NO_ENTRIES, NOT_FOUND, LabelTable, with_forward_slashes
 from htk_compat.hresults.options import Options
 from htk_compat.mlf import Mlf, is_mlf, read_mlf
 from htk_compat.sources import Source
@@ -19,7 +19,6 @@ if cython.compiled:
 else:
     from scoring_core.views import Bytes, Index, Int32s, Int64s, MutableBytes
 
-NO_ENTRIES = range(0)
 MOST_COUNTED = 1000  # Missing references. The count is only for the message.
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from htk_compat.errors import HtkError
 from htk_compat.hresults.layout import NistLayout, PlainLayout
 from htk_compat.hresults.lookup import base_name
 from htk_compat.hresults.options import TRACE_ALTERNATIVES, TRACE_SPEAKERS, Options
@@ -95,8 +94,7 @@ class RecognitionReport(Report):
         selection, pairs = self.selection, self.pairs
         utterance = selection.utterances[item]
         passage = (pairs.references if in_reference else pairs.hypotheses)[utterance]
-        failure: HtkError = stray_error(label, listed, pairs.passages, passage)
-        selection.failure = failure
+        selection.failure = stray_error(label, listed, pairs.passages, passage)
         selection.keep(item + 1)
         selection.length = utterance
 
@@ -114,19 +112,18 @@ class RecognitionReport(Report):
             text += bytes(8)
             reference_name = ReferenceNames(options).of
         figures: dict[bytes, bytes] = {}
-        detailed = remarks or options.per_file or options.aligned or options.trace
+        traced = speakers if options.trace & TRACE_SPEAKERS else None
+        detailed = remarks or options.per_file or options.aligned or traced
         for first in range(0, items if detailed else 0, ITEMS_AT_ONCE):
             last = min(first + ITEMS_AT_ONCE, items)
             names = self.names[first:last]
             columns = []
             if remarks:
                 columns.append([remarks.get(item, b"") for item in range(first, last)])
-            if speakers and options.trace & TRACE_SPEAKERS:
-                columns.append(list(map(_speaker_trace, names, speakers.names[first:last])))
+            if traced:
+                columns.append(list(map(_speaker_trace, names, traced.names[first:last])))
             if options.per_file:
-                columns.append(
-                    self.layout.file_labels([name.rpartition(b"/")[2] for name in names])
-                )
+                columns.append(self.layout.file_labels(list(map(base_name, names))))
                 columns.append(self._file_figures(recognition, first, last, figures))
                 if first == 0:
                     heading = self.header(selection.utterances[0]) + self.layout.files_heading()
