@@ -173,6 +173,7 @@ class _Walk:
         hypotheses: _Lists = self.hypotheses
         references: _Lists = self.references
         spotting: cython.bint = self.options.spotting
+        renaming: cython.bint = bool(self.options.equivalences or self.options.ignore_case)
         most: Index = 1 if spotting else self.options.alternatives
         loading_warnings = (
             self.pairs.warnings,
@@ -196,6 +197,8 @@ class _Walk:
                     utterance, self._empty(b"MatchFiles: Reference Transcription File %b is Empty")
                 )
             else:
+                if renaming:  # HTK renames a reference even if its hypothesis is empty.
+                    references.check_level(utterance, references.first, selection)
                 if spotting:
                     hypotheses.require_labels(utterance, "hypothesis")
                 elif not hypotheses.count:
