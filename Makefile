@@ -1,7 +1,7 @@
 PYTHON ?= python3
 SEED ?= 1
 BIN := .venv/bin
-PACKAGES := scoring_core htk_compat kaldi_compat samescore
+PACKAGES := scoring_core htk_compat kaldi_compat nist_compat samescore
 PYTEST := $(BIN)/pytest -q -n auto
 
 .PHONY: setup example test test-compiled test-checked test-uncompiled lint bench

@@ -8,7 +8,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-PACKAGES = ("scoring_core", "htk_compat", "kaldi_compat", "samescore")
+PACKAGES = ("scoring_core", "htk_compat", "kaldi_compat", "nist_compat", "samescore")
 CHECKED = os.environ.get("SAMESCORE_BOUNDS_CHECKS") == "1"
 C_FOLDER = "build/c-checked" if CHECKED else "build/c"
 SUPPORT = "scoring_core._support"

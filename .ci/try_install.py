@@ -14,7 +14,7 @@ from pathlib import Path
 
 FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
 SCRIPTS = sysconfig.get_path("scripts")
-PACKAGES = {"scoring_core", "htk_compat", "kaldi_compat", "samescore"}
+PACKAGES = {"scoring_core", "htk_compat", "kaldi_compat", "nist_compat", "samescore"}
 
 # A folder of fixtures, the recorded case that the output must equal, and the command.
 RECORDED = [

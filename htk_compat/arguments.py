@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from htk_compat.errors import HtkError
-from htk_compat.sources import require_source
-from scoring_core.c_numbers import f32
+from htk_compat.formats.sources import require_source
 from scoring_core.errors import shown
+from scoring_core.runtime.c_numbers import f32
 
 
 def starts_like_number(text: bytes) -> bool:

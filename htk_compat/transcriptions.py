@@ -7,10 +7,11 @@ from array import array
 
 from htk_compat.missing_ids import MOST_DOUBTED_LINES, refuse_lost_header, word_in_place_of_id
 from scoring_core.errors import InputError, shown
-from scoring_core.files import BYTE_ORDER_MARK, line_number, plain_text, read_to_end
 from scoring_core.keyed import KeyedTranscripts, Pairing, keys_of_files
+from scoring_core.runtime.files import read_input
+from scoring_core.runtime.text import clean_text, line_number
+from scoring_core.runtime.vocabulary import Vocabulary
 from scoring_core.transcripts import split_lines
-from scoring_core.vocabulary import Vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -117,19 +118,7 @@ def _mismatch(pairing: Pairing) -> InputError:
 
 def _read(path: str, size: int = -1) -> bytes:
     with open(path, "rb", buffering=0) as file:
-        return read_to_end(file, path) if size < 0 else file.read(size)
-
-
-def clean_text(data: bytes, source: str) -> bytes:
-    """Without byte-order marks, and with line feeds alone."""
-    data = plain_text(data, source)
-    if 0 in data:
-        raise InputError("a null byte: this is not text", source, line_number(data, data.find(0)))
-    if 13 in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if BYTE_ORDER_MARK[0] in data:  # Files joined with `cat` keep their marks.
-        data = data.replace(b"\n" + BYTE_ORDER_MARK, b"\n")
-    return data
+        return read_input(path)[:] if size < 0 else file.read(size)
 
 
 def _header_end(data: bytes, source: str) -> int:
@@ -145,9 +134,9 @@ def _header_end(data: bytes, source: str) -> int:
 
 
 def _read_mlf(data: bytes, source: str, words: Vocabulary, keys: Vocabulary) -> Transcriptions:
-    from htk_compat.labels import read_labels
-    from htk_compat.mlf import WILDCARD, read_mlf
-    from htk_compat.sources import Source
+    from htk_compat.formats.labels import read_labels
+    from htk_compat.formats.mlf import WILDCARD, read_mlf
+    from htk_compat.formats.sources import Source
 
     mlf = read_mlf(Source(source, data))
     for position in mlf.unclosed_patterns:
@@ -183,7 +172,7 @@ def _read_files(
     words: Vocabulary,
     keys: Vocabulary,
 ) -> Transcriptions:
-    from htk_compat.cslu import Utterances
+    from htk_compat.formats.cslu import Utterances
 
     utterances = Utterances(words)
     paths: list[str] = []

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 
-from scoring_core.c_numbers import INFINITY, f32
 from scoring_core.errors import InputError, SamescoreError
-from scoring_core.files import read_text
+from scoring_core.runtime.c_numbers import INFINITY, f32
+from scoring_core.runtime.files import read_file
+from scoring_core.runtime.text import clean_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -98,12 +99,12 @@ def _set(argument: str, options: dict[str, Any]) -> None:
 
 def _read_config(path: str, options: dict[str, Any]) -> None:
     try:
-        data = read_text(path)
+        data = read_file(path)
     except OSError as error:
         raise SamescoreError(f"Cannot open config file: {path}: {error.strerror}") from None
-    for number, line in enumerate(data.splitlines(), 1):
+    for number, line in enumerate(clean_text(data, path).splitlines(), 1):
         setting = line.partition(b"#")[0].strip()
-        if setting and (not setting.startswith(b"--") or b"\0" in setting):
+        if setting and not setting.startswith(b"--"):
             raise InputError("a config line must look like --name=value", path, number)
         if setting:
             try:

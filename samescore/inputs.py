@@ -2,8 +2,9 @@
 
 import os
 
-from kaldi_compat.streams import read_file, read_source
+from kaldi_compat.formats.streams import read_source
 from scoring_core.errors import InputError
+from scoring_core.runtime import files
 
 STDIN = "-"
 
@@ -15,4 +16,4 @@ def read_input(path: str | os.PathLike[str]) -> bytes:
     name = os.fspath(path)
     if name.startswith(("ark:", "ark,")) and not os.path.exists(name):
         raise InputError("give the file's name alone, without Kaldi's ark:", name)
-    return read_file(name)
+    return files.read_input(name)[:]

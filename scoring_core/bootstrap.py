@@ -8,9 +8,9 @@ import cython
 
 if cython.compiled:
     from cython.cimports.cpython.exc import PyErr_CheckSignals
-    from cython.cimports.scoring_core.views import Index, Int32s, Int64s, UInt64, UInt64s
+    from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.views import Index, Int32s, Int64s, UInt64, UInt64s
+    from scoring_core.runtime.primitives import Index, Int32s, Int64s, UInt64, UInt64s
 
 LAG = 31
 BLOCK_DRAWS = 1536  # A multiple of three that stays in the first-level cache.

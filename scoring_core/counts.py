@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from scoring_core.c_numbers import divide
+from scoring_core.runtime.c_numbers import divide
 
 
 class Counts:

@@ -22,6 +22,19 @@ class LimitError(SamescoreError):
     """Input past one of the documented limits."""
 
 
+class TooLongError(LimitError):
+    """`pair` and `is_reference` say which transcript it is, for callers that know its file."""
+
+    def __init__(self, pair: int, is_reference: bool, words: int, limit: int) -> None:
+        super().__init__(pair, is_reference, words, limit)
+        self.pair = pair
+        self.is_reference = is_reference
+
+    def __str__(self) -> str:
+        words, limit = self.args[2:]
+        return f"an utterance has {words:,} words, and the limit is {limit:,}; score it in segments"
+
+
 def place(source: str, line: int | None) -> str:
     return source if line is None else f"{source}:{line}"
 

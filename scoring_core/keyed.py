@@ -9,16 +9,16 @@ import cython
 from scoring_core.errors import InputError, place, shown
 
 if cython.compiled:
-    from cython.cimports.scoring_core.views import Byte, Bytes, Index, Int32s, Int64s
+    from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.views import Byte, Bytes, Index, Int32s, Int64s
+    from scoring_core.runtime.primitives import Byte, Bytes, Index, Int32s, Int64s
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from scoring_core.runtime.vocabulary import Vocabulary
     from scoring_core.transcripts import Transcripts
-    from scoring_core.vocabulary import Vocabulary
 
 
 class KeyedTranscripts:

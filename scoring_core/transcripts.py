@@ -6,12 +6,12 @@ from array import array
 
 import cython
 
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.runtime.vocabulary import Vocabulary
 
 if cython.compiled:
-    from cython.cimports.scoring_core.views import Byte, Bytes, Index, Int32s, Int64s, MutableBytes
+    from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.views import Byte, Bytes, Index, Int32s, Int64s, MutableBytes
+    from scoring_core.runtime.primitives import Bytes, Index, Int32s, Int64s, MutableBytes, is_space
 
 BLOCK_BYTES = 1 << 15  # Small enough for a block's word boundaries to stay in the cache.
 
@@ -31,6 +31,16 @@ class Transcripts:
 
     def __getitem__(self, index: int) -> array[int]:
         return self.tokens[self.starts[index] : self.ends[index]]
+
+    def lengths(self) -> array[int]:
+        starts: Int64s = self.starts
+        ends: Int64s = self.ends
+        result = array("i", [0]) * len(starts)
+        lengths: Int32s = result
+        index: Index
+        for index in range(len(starts)):
+            lengths[index] = ends[index] - starts[index]
+        return result
 
     def select(self, indices: Int32s) -> Transcripts:
         """The transcripts at `indices`, without copying tokens. Index -1 gives an empty one."""
@@ -88,14 +98,6 @@ class Lines:
 
 
 @cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _is_blank(byte: Byte) -> Byte:
-    return (byte == 32) | ((byte >= 9) & (byte <= 13))
-
-
-@cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def _find_edges(
@@ -112,15 +114,15 @@ def _find_edges(
     """
     at: Index
     if start < end:
-        changes[0] = not _is_blank(data[start])
+        changes[0] = not is_space(data[start])
     for at in range(start + 1, end):
-        changes[at - start] = _is_blank(data[at]) ^ _is_blank(data[at - 1])
+        changes[at - start] = is_space(data[at]) ^ is_space(data[at - 1])
     edge_count: Index = 0
     break_count: Index = 0
     for at in range(start, end):
         edges[edge_count] = at
         edge_count += changes[at - start]
-        if data[at] == 10:
+        if data[at] == ord("\n"):
             breaks[break_count] = edge_count
             break_count += 1
     edges[edge_count] = word_end
@@ -158,7 +160,7 @@ def split_lines(data: Bytes, words: Vocabulary, keys: Vocabulary | None = None) 
         end: Index = min(size, position + block)
         word_end: Index = end
         while 0 < word_end < size and not (
-            _is_blank(data[word_end - 1]) or _is_blank(data[word_end])
+            is_space(data[word_end - 1]) or is_space(data[word_end])
         ):
             word_end += 1
         break_count: Index = _find_edges(data, position, end, word_end, changes, edges, breaks)

@@ -6,7 +6,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 HOT_MODULES = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts)
-    for package in ("scoring_core", "htk_compat", "kaldi_compat", "samescore")
+    for package in ("scoring_core", "htk_compat", "kaldi_compat", "nist_compat", "samescore")
     for path in sorted((ROOT / package).rglob("*.py"))
     if "import cython" in path.read_text(encoding="utf-8").splitlines()
 ]

@@ -8,7 +8,7 @@ from htk_compat.hmmscore.options import USAGE, Options
 from htk_compat.hmmscore.report import report
 from htk_compat.hmmscore.scoring import score
 from scoring_core.errors import SamescoreError, place, shown
-from scoring_core.process import run_tool
+from scoring_core.runtime.process import run_tool
 
 
 def _tell(text: str) -> None:

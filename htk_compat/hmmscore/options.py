@@ -8,7 +8,7 @@ from scoring_core.errors import InputError, SamescoreError, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from htk_compat.tcl_settings import Settings
+    from htk_compat.formats.tcl_settings import Settings
 
 SYNOPSIS = "hmmscore.tcl reference hypothesis [options]"
 USAGE = f"""\
@@ -69,8 +69,8 @@ class Options:
 
 
 def _settings(options: list[tuple[str, str]]) -> Settings:
-    from htk_compat.tcl_lists import to_text
-    from htk_compat.tcl_settings import Setting, Settings
+    from htk_compat.formats.tcl_lists import to_text
+    from htk_compat.formats.tcl_settings import Setting, Settings
 
     settings = Settings()
     settings.set(SUPPRESS, Setting("", "-suppress"))
@@ -83,7 +83,7 @@ def _settings(options: list[tuple[str, str]]) -> Settings:
 
 
 def _suppressed(settings: Settings) -> list[bytes]:
-    from htk_compat.tcl_lists import TclError, split_list, to_bytes
+    from htk_compat.formats.tcl_lists import TclError, split_list, to_bytes
 
     setting = settings.variables[SUPPRESS]
     try:

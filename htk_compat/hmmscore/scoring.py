@@ -5,10 +5,10 @@ from __future__ import annotations
 from array import array
 
 from htk_compat.transcriptions import LINES, pair_transcriptions, read_transcriptions
-from scoring_core.alignment import TooLongError, align
-from scoring_core.errors import InputError
-from scoring_core.rules import NIST
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.align.aligner import align
+from scoring_core.align.rules import NIST
+from scoring_core.errors import InputError, TooLongError
+from scoring_core.runtime.vocabulary import Vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +36,6 @@ def score(reference: str, hypothesis: str, suppressed: list[bytes]) -> tuple[Cou
     try:
         return align(sides[0], sides[1], NIST).total(), pairing
     except TooLongError as error:
-        if len(sides[0][error.pair]) == error.words:
+        if error.is_reference:
             raise references.error(error.pair, str(error)) from None
         raise pairing.hypotheses.error(pairing.entries[error.pair], str(error)) from None

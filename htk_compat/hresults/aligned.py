@@ -6,22 +6,12 @@ from array import array
 
 import cython
 
-from scoring_core.alignment import Alignments
+from scoring_core.align.alignments import Alignments
 
 if cython.compiled:
-    from cython.cimports.scoring_core.views import (
-        Bytes,
-        Index,
-        Int32s,
-        Int64s,
-        MutableBytes,
-        UInt64,
-        Void,
-        eight_bytes,
-        put_eight_bytes,
-    )
+    from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.views import (
+    from scoring_core.runtime.primitives import (
         Bytes,
         Index,
         Int32s,
@@ -71,9 +61,8 @@ def aligned_lines(
     references: Int32s
     hypotheses: Int32s
     references, hypotheses = alignments.side_by_side(first, last)
-    counts: Int32s = alignments.counts
-    starts: Int64s = alignments.starts
-    ends: Int64s = alignments.ends
+    lengths: Int32s = alignments.lengths
+    errors: Int32s = alignments.errors
     widths: Int64s = array("q", [0]) * len(references)
     step: Index
     pair: Index
@@ -93,9 +82,9 @@ def aligned_lines(
     end: Index = 0
     for pair in range(first, last):
         start: Index = end
-        end += ends[pair] - starts[pair]
+        end += lengths[pair]
         side: Index
-        for side in range(2 * (counts[4 * pair] != end - start)):
+        for side in range(2 * (errors[pair] > 0)):
             _put(out, at, labels, 5 * side, 5)
             at += 6
             for step in range(start, end):

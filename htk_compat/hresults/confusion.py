@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 
 from htk_compat.errors import HtkError
+from htk_compat.formats.sources import Passages
 from htk_compat.hresults.layout import bar
-from htk_compat.sources import Passages
-from scoring_core.alignment import GAP, Alignments
-from scoring_core.c_numbers import f32
+from scoring_core.align.alignments import GAP, Alignments
 from scoring_core.errors import shown
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.runtime.c_numbers import f32
+from scoring_core.runtime.vocabulary import Vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ import os
 
 from htk_compat.arguments import Arguments
 from htk_compat.errors import warning
+from htk_compat.formats.sources import require_source
 from htk_compat.hresults.label_list import read_label_list
 from htk_compat.hresults.layout import bar
 from htk_compat.hresults.lookup import LabelTable
@@ -15,8 +16,7 @@ from htk_compat.hresults.recognition import Recognition
 from htk_compat.hresults.report import RecognitionReport
 from htk_compat.hresults.selection import Selection, select
 from htk_compat.hresults.utterances import Side, read_sides
-from htk_compat.sources import require_source
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.runtime.vocabulary import Vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

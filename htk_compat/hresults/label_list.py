@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 
 from htk_compat.errors import HtkError
+from htk_compat.formats.sources import require_source
 from htk_compat.hresults.options import Options
-from htk_compat.sources import require_source
 from scoring_core.errors import InputError
-from scoring_core.files import plain_text
+from scoring_core.runtime.text import refuse_utf16, without_marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,8 @@ def read_label_list(path: bytes, options: Options, note: Note) -> list[bytes]:
         return []
     try:
         data = _filtered(command, name) if command else require_source(path, *refusal).data[:]
-        text = plain_text(data, name)
+        refuse_utf16(data[:4], name)
+        text = without_marks(data)[:]
     except InputError as error:
         raise HtkError(str(error), *refusal) from None
     if options.spotting and (text != data or text.rpartition(b"\n")[2].strip()):

@@ -5,8 +5,8 @@ from __future__ import annotations
 import time
 
 from htk_compat.hresults.options import Options
-from scoring_core.c_numbers import divide, f32, fixed
 from scoring_core.counts import Counts
+from scoring_core.runtime.c_numbers import divide, f32, fixed
 
 NARROW, WIDE = 67, 78
 MOST_REC_FILES = 5

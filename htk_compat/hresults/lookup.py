@@ -6,9 +6,9 @@ import os
 from array import array
 
 from htk_compat.errors import HtkError
+from htk_compat.formats.mlf import ANY_FOLDER, WILDCARD, Mlf
+from htk_compat.formats.sources import DOT_CLOSES, Passages, Source, read_source
 from htk_compat.hresults.pattern_index import PatternIndex
-from htk_compat.mlf import ANY_FOLDER, WILDCARD, Mlf
-from htk_compat.sources import DOT_CLOSES, Passages, Source, read_source
 
 NOT_FOUND = -1
 NO_ENTRIES = range(0)

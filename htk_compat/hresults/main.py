@@ -1,6 +1,6 @@
 """The entry point of HResults."""
 
-from scoring_core.process import run_tool
+from scoring_core.runtime.process import run_tool
 
 
 def main(argv: list[str]) -> int:

@@ -6,10 +6,10 @@ import os
 from bisect import bisect_left
 
 from htk_compat.errors import HtkError
+from htk_compat.formats.mlf import HEADER
+from htk_compat.formats.sources import IN_MLF
 from htk_compat.hresults.lookup import base_name
 from htk_compat.hresults.pairing import MOST_COUNTED, Pairs
-from htk_compat.mlf import HEADER
-from htk_compat.sources import IN_MLF
 from scoring_core.errors import shown
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from htk_compat.arguments import Arguments, read_script
-from htk_compat.config import Config
 from htk_compat.errors import HtkError, warning
+from htk_compat.formats.config import Config
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class Shell:
             )
         try:
             if switch == b"-C":
-                from htk_compat.config_files import read_config
+                from htk_compat.formats.config_files import read_config
 
                 read_config(path, self.config)
             else:

@@ -9,15 +9,15 @@ import cython
 
 from htk_compat.arguments import Arguments
 from htk_compat.errors import HtkError, warning
+from htk_compat.formats.mlf import Mlf, is_mlf, read_mlf
+from htk_compat.formats.sources import Source
 from htk_compat.hresults.lookup import NO_ENTRIES, NOT_FOUND, LabelTable, with_forward_slashes
 from htk_compat.hresults.options import Options
-from htk_compat.mlf import Mlf, is_mlf, read_mlf
-from htk_compat.sources import Source
 
 if cython.compiled:
-    from cython.cimports.scoring_core.views import Bytes, Index, Int32s, Int64s, MutableBytes
+    from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.views import Bytes, Index, Int32s, Int64s, MutableBytes
+    from scoring_core.runtime.primitives import Bytes, Index, Int32s, Int64s, MutableBytes
 
 MOST_COUNTED = 1000  # Missing references. The count is only for the message.
 

@@ -6,13 +6,13 @@ from array import array
 
 import cython
 
-from htk_compat.mlf import ANY_FOLDER, LITERAL, WILDCARD
-from scoring_core.vocabulary import Vocabulary
+from htk_compat.formats.mlf import ANY_FOLDER, LITERAL, WILDCARD
+from scoring_core.runtime.vocabulary import Vocabulary
 
 if cython.compiled:
-    from cython.cimports.scoring_core.views import Byte, Bytes, Index, Int32s, Int64s
+    from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.views import Byte, Bytes, Index, Int32s, Int64s
+    from scoring_core.runtime.primitives import Byte, Bytes, Index, Int32s, Int64s
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ class PatternIndex:
 
     def _add_wildcard(self, entry: int) -> None:
         if not self.wildcards:
-            from htk_compat.patterns import match
+            from htk_compat.formats.patterns import match
 
             self.match = match
         pattern = self.wildcards[entry] = self.pattern(entry)[0]

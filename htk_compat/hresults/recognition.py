@@ -8,10 +8,12 @@ from htk_compat.errors import HtkError
 from htk_compat.hresults.options import Options
 from htk_compat.hresults.selection import Selection
 from htk_compat.hresults.utterances import Side, renamed_ids
-from scoring_core.alignment import Alignments, TooLongError, align
+from scoring_core.align.aligner import align
+from scoring_core.align.alignments import Alignments
+from scoring_core.align.rules import HTK, NIST
 from scoring_core.counts import Counts
-from scoring_core.rules import HTK, NIST
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.errors import TooLongError
+from scoring_core.runtime.vocabulary import Vocabulary
 
 
 class Recognition:
@@ -27,7 +29,7 @@ class Recognition:
     ) -> None:
         self._selection = selection
         self._rule = NIST if options.nist_rule else HTK
-        self._place = hypotheses.place
+        self._places = hypotheses.place, references.place
         self._hypotheses = hypotheses.labels.lists()
         self._references = references.labels.lists()
         new_ids = _scored_ids(words, options)
@@ -52,7 +54,7 @@ class Recognition:
             utterances += selection.utterances[item : item + 1] * count
             hypotheses.extend(range(selection.hypotheses[item], selection.hypotheses[item] + count))
             ends.append(len(hypotheses))
-        errors = self._align(references, hypotheses, utterances).errors()
+        errors = self._align(references, hypotheses, utterances).errors
         return [
             errors[end - count : end] for end, count in zip(ends, selection.counts, strict=True)
         ]
@@ -66,7 +68,7 @@ class Recognition:
             )
         except TooLongError as error:
             raise HtkError(
-                f"{self._place(utterances[error.pair])}: {error}",
+                f"{self._places[error.is_reference](utterances[error.pair])}: {error}",
                 (5105, "AllocBlock: Cannot allocate the alignment grid"),
             ) from None
 
@@ -84,7 +86,7 @@ class Speakers:
     """`names` has each item's speaker, or None where the mask does not fit."""
 
     def __init__(self, mask: bytes, utterance_names: list[bytes], alignments: Alignments) -> None:
-        from htk_compat.patterns import match
+        from htk_compat.formats.patterns import match
 
         self.names = [match(mask, name, True) for name in utterance_names]
         self.unmatched = self.names.count(None)

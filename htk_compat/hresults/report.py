@@ -8,8 +8,7 @@ from htk_compat.hresults.options import TRACE_ALTERNATIVES, TRACE_SPEAKERS, Opti
 from htk_compat.hresults.pairing import Pairs, ReferenceNames
 from htk_compat.hresults.recognition import Recognition, Speakers
 from htk_compat.hresults.selection import Selection
-from scoring_core.counts import Counts
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.runtime.vocabulary import Vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -111,7 +110,9 @@ class RecognitionReport(Report):
             text, offsets = words.spellings()
             text += bytes(8)
             reference_name = ReferenceNames(options).of
-        figures: dict[bytes, bytes] = {}
+        if options.per_file:
+            which_figures, distinct = recognition.alignments.counts_by_pair()
+            figures = list(map(self.layout.file_figures, distinct))
         traced = speakers if options.trace & TRACE_SPEAKERS else None
         detailed = remarks or options.per_file or options.aligned or traced
         for first in range(0, items if detailed else 0, ITEMS_AT_ONCE):
@@ -124,7 +125,7 @@ class RecognitionReport(Report):
                 columns.append(list(map(_speaker_trace, names, traced.names[first:last])))
             if options.per_file:
                 columns.append(self.layout.file_labels(list(map(base_name, names))))
-                columns.append(self._file_figures(recognition, first, last, figures))
+                columns.append(list(map(figures.__getitem__, which_figures[first:last])))
                 if first == 0:
                     heading = self.header(selection.utterances[0]) + self.layout.files_heading()
                     columns[-2][0] = heading + columns[-2][0]
@@ -144,17 +145,6 @@ class RecognitionReport(Report):
             yield b"".join(cells)
         yield last_remarks
 
-    def _file_figures(
-        self, recognition: Recognition, first: int, last: int, known: dict[bytes, bytes]
-    ) -> list[bytes]:
-        """Few sets of counts are distinct, so each is formatted once."""
-        counts = recognition.alignments.counts
-        packed = counts[4 * first : 4 * last].tobytes()
-        keys = [packed[at : at + 16] for at in range(0, len(packed), 16)]
-        for key in set(keys).difference(known):
-            known[key] = self.layout.file_figures(Counts(*memoryview(key).cast("i")))
-        return list(map(known.__getitem__, keys))
-
     def _remarks(self, recognition: Recognition) -> tuple[dict[int, bytes], bytes]:
         """The warnings and traces that precede each item, and those that follow the last."""
         selection = self.selection
@@ -162,7 +152,7 @@ class RecognitionReport(Report):
         if not (trace or selection.warnings or selection.late_warnings):
             return {}, b""
         items = {utterance: item for item, utterance in enumerate(selection.utterances)}
-        errors = recognition.alignments.errors()
+        errors = recognition.alignments.errors
         remarks = {}
         waiting = []
         for utterance in range(selection.length + 1):

@@ -12,9 +12,9 @@ from htk_compat.hresults.pairing import Pairs
 from htk_compat.hresults.utterances import Side
 
 if cython.compiled:
-    from cython.cimports.scoring_core.views import Index, Int32s, Int64s
+    from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.views import Index, Int32s, Int64s
+    from scoring_core.runtime.primitives import Index, Int32s, Int64s
 
 
 class Selection:

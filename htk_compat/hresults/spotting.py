@@ -8,17 +8,17 @@ from bisect import bisect_left
 import cython
 
 from htk_compat.errors import HtkError
+from htk_compat.formats.label_sets import LabelSets
 from htk_compat.hresults.options import Options
 from htk_compat.hresults.selection import Selection
 from htk_compat.hresults.utterances import Side, renamed_ids
-from htk_compat.label_sets import LabelSets
-from scoring_core.c_numbers import divide, f32
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.runtime.c_numbers import divide, f32
+from scoring_core.runtime.vocabulary import Vocabulary
 
 if cython.compiled:
-    from cython.cimports.scoring_core.views import Float32s, Float64s, Index, Int32s, Int64s
+    from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.views import Float32s, Float64s, Index, Int32s, Int64s
+    from scoring_core.runtime.primitives import Float32s, Float64s, Index, Int32s, Int64s
 
 UNITS_PER_HOUR = 3.6e10
 MOST_FALSE_ALARM_STEPS = 10_000_000  # Ten for each unit of time that -u sets.

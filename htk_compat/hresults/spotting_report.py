@@ -9,7 +9,7 @@ from htk_compat.hresults.layout import bar
 from htk_compat.hresults.options import TRACE_NON_KEYWORDS, TRACE_SPOTS
 from htk_compat.hresults.report import Report
 from htk_compat.hresults.spotting import Spotting
-from scoring_core.c_numbers import f32, fixed
+from scoring_core.runtime.c_numbers import f32, fixed
 
 ROC_POINTS = range(11)
 

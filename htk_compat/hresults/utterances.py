@@ -5,12 +5,12 @@ from __future__ import annotations
 from array import array
 
 from htk_compat.errors import HtkError
+from htk_compat.formats.label_sets import LabelSets
+from htk_compat.formats.labels import read_labels
+from htk_compat.formats.sources import Passages
 from htk_compat.hresults.options import FORMATS, Options, format_named
 from htk_compat.hresults.pairing import Pairs
-from htk_compat.label_sets import LabelSets
-from htk_compat.labels import read_labels
-from htk_compat.sources import Passages
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.runtime.vocabulary import Vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Side:
             return read_labels(
                 self.passages, self.chosen, words, level, options.spotting, options.version_one
             )
-        from htk_compat.foreign_labels import TIME_UNITS, read_foreign_labels
+        from htk_compat.formats.foreign_labels import TIME_UNITS, read_foreign_labels
 
         unit = get("HLABEL", "SOURCERATE", 500.0) if name == "SCRIBE" else TIME_UNITS.get(name)
         if unit is None:
@@ -86,10 +86,10 @@ def read_sides(pairs: Pairs, options: Options, words: Vocabulary) -> tuple[Side,
         and len(sources[pairs.hypotheses[0]].data) > THREADED_BYTES
         and not options.spotting
     ):
-        from scoring_core.threads import run_together
+        from scoring_core.runtime.threads import run_together
 
         # This thread takes the larger side, since only it can reuse the memory freed so far.
-        run_together([lambda: read(sides[1])], lambda: read(sides[0]))
+        run_together([lambda: read(sides[0]), lambda: read(sides[1])])
     else:
         read(sides[0])
         read(sides[1])

@@ -9,8 +9,8 @@ from kaldi_compat.kws.matching import keyword_counts, match
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from kaldi_compat.kws.hits import Hits
-    from scoring_core.vocabulary import Vocabulary
+    from kaldi_compat.formats.hits import Hits
+    from scoring_core.runtime.vocabulary import Vocabulary
 
 
 class Detections:

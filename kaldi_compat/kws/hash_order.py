@@ -9,13 +9,13 @@ import cython
 from kaldi_compat.kws.sorting import sorted_rows
 
 if cython.compiled:
-    from cython.cimports.scoring_core.views import Bytes, Index, Int32s, UInt64, UInt64s
+    from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.views import Bytes, Index, Int32s, UInt64, UInt64s
+    from scoring_core.runtime.primitives import Bytes, Index, Int32s, UInt64, UInt64s
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from kaldi_compat.kws.hits import Hits
+    from kaldi_compat.formats.hits import Hits
 
 BUCKET_COUNTS = (
     *(13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10273, 20753, 42043, 85229, 172933, 351061),

@@ -10,15 +10,13 @@ from kaldi_compat.kws.sorting import sorted_rows
 
 if cython.compiled:
     from cython.cimports.cpython.exc import PyErr_CheckSignals
-    from cython.cimports.kaldi_compat.c_arithmetic import divide, f32
-    from cython.cimports.scoring_core.views import Index, Int32s, Int64s, MutableBytes
+    from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.c_numbers import divide, f32
-    from scoring_core.views import Index, Int32s, Int64s, MutableBytes
+    from scoring_core.runtime.primitives import Index, Int32s, Int64s, MutableBytes, divide, f32
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from kaldi_compat.kws.hits import Hits
+    from kaldi_compat.formats.hits import Hits
 
 
 @cython.cfunc

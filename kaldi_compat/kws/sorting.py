@@ -7,9 +7,9 @@ from array import array
 import cython
 
 if cython.compiled:
-    from cython.cimports.scoring_core.views import Index, Int32s
+    from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.views import Index, Int32s
+    from scoring_core.runtime.primitives import Index, Int32s
 
 
 def sorted_rows(*columns: array[int]) -> array[int]:

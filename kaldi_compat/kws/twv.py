@@ -7,16 +7,22 @@ from array import array
 import cython
 
 from kaldi_compat.kws.sorting import sorted_rows
-from scoring_core.c_numbers import INFINITY
 from scoring_core.errors import LimitError
+from scoring_core.runtime.c_numbers import INFINITY
 
 if cython.compiled:
     from cython.cimports.cpython.exc import PyErr_CheckSignals
-    from cython.cimports.kaldi_compat.c_arithmetic import divide, f32
-    from cython.cimports.scoring_core.views import Bytes, Float32s, Float64s, Index, Int32s
+    from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.c_numbers import divide, f32
-    from scoring_core.views import Bytes, Float32s, Float64s, Index, Int32s
+    from scoring_core.runtime.primitives import (
+        Bytes,
+        Float32s,
+        Float64s,
+        Index,
+        Int32s,
+        divide,
+        f32,
+    )
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

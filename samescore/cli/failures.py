@@ -8,7 +8,7 @@ from typing import NoReturn, ParamSpec
 
 from samescore.cli.terminal import printable
 from scoring_core.errors import SamescoreError
-from scoring_core.process import INTERRUPTED, PIPE_CLOSED
+from scoring_core.runtime.process import INTERRUPTED, PIPE_CLOSED
 
 TROUBLE = 2
 

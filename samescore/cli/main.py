@@ -39,7 +39,7 @@ for subcommand in SUBCOMMANDS:
 @guarded
 def show_version(wanted: bool) -> None:
     if wanted:
-        from scoring_core.matrix import COMPILED
+        from scoring_core.align.alignments import COMPILED
 
         core = "compiled core" if COMPILED else "uncompiled core: the same results, but slow"
         print(f"samescore {__version__} ({core})")

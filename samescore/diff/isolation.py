@@ -7,8 +7,7 @@ import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kaldi_compat.options import positional_indices
-from kaldi_compat.specifiers import (
+from kaldi_compat.formats.specifiers import (
     COMMAND,
     FILE,
     STANDARD,
@@ -17,6 +16,7 @@ from kaldi_compat.specifiers import (
     source_kind,
     target_kind,
 )
+from kaldi_compat.options import positional_indices
 from scoring_core.errors import SamescoreError
 
 _STDIN_PATHS = ("/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")

@@ -13,10 +13,10 @@ from scoring_core.errors import SamescoreError
 MODULES = {
     "HResults": "htk_compat.hresults.main",
     "hmmscore.tcl": "htk_compat.hmmscore.main",
-    "compute-wer": "kaldi_compat.compute_wer",
-    "compute-wer-bootci": "kaldi_compat.compute_wer_bootci",
-    "compute-atwv": "kaldi_compat.compute_atwv",
-    "align-text": "kaldi_compat.align_text",
+    "compute-wer": "kaldi_compat.tools.compute_wer",
+    "compute-wer-bootci": "kaldi_compat.tools.compute_wer_bootci",
+    "compute-atwv": "kaldi_compat.tools.compute_atwv",
+    "align-text": "kaldi_compat.tools.align_text",
 }
 # PATH may lead to the legacy program, and `-c` puts the user's folder on the import path.
 _LAUNCHER = (

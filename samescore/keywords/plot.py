@@ -11,9 +11,9 @@ from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
 
 from samescore.keywords.results import DetectionCurve, KwsResult
-from scoring_core.c_numbers import f32
 from scoring_core.errors import SamescoreError
-from scoring_core.files import WholeFile
+from scoring_core.runtime.c_numbers import f32
+from scoring_core.runtime.output import WholeFile
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

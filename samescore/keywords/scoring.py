@@ -6,16 +6,16 @@ from collections.abc import Iterable
 from numbers import Integral, Real
 from operator import attrgetter
 
-from kaldi_compat.kws.csv_reader import is_alignment_csv, parse_alignment_csv
+from kaldi_compat.formats.csv_reader import is_alignment_csv, parse_alignment_csv
+from kaldi_compat.formats.hits import Hits, hits_from_rows, parse_hits
 from kaldi_compat.kws.detections import Detections, Matches
-from kaldi_compat.kws.hits import Hits, hits_from_rows, parse_hits
 from kaldi_compat.kws.twv import TermWeightedValues, false_alarm_weight
 from samescore.inputs import read_input
 from samescore.keywords.results import DetectionCurve, KeywordResult, KwsResult
 from scoring_core import __version__
-from scoring_core.c_numbers import f32
 from scoring_core.errors import InputError, SamescoreError, shown
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.runtime.c_numbers import f32
+from scoring_core.runtime.vocabulary import Vocabulary
 
 HitList = str | os.PathLike[str] | Iterable[tuple[str, int, int, int, float]]
 MOST_DISTANCE = 2**31 - 1

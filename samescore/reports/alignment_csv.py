@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kaldi_compat.kws.csv_reader import COLUMNS, alignment_rows, is_alignment_csv
+from kaldi_compat.formats.csv_reader import COLUMNS, alignment_rows, is_alignment_csv
 from samescore.reports.report import Report
 from samescore.reports.rows import Row
 from scoring_core.errors import InputError

@@ -17,7 +17,9 @@ from samescore.reports.kaldi import AtwvReport, BootciReport, WerReport
 from samescore.reports.report import Report
 from samescore.reports.steadying import KALDI_TOOL, steady_text
 from scoring_core.errors import InputError, LimitError
-from scoring_core.files import MOST_BYTES, plain_text, read_to_end
+from scoring_core.runtime import files
+from scoring_core.runtime.files import MOST_BYTES
+from scoring_core.runtime.text import refuse_utf16, without_marks
 
 GZIP_START = b"\x1f\x8b\x08"
 _BLOCK_BYTES = 1 << 16
@@ -128,13 +130,7 @@ def read_output(path: str | os.PathLike[str]) -> SavedOutput:
 
 
 def read_saved(path: str | os.PathLike[str]) -> bytes:
-    if path == STDIN:
-        return read_input(path)
-    try:
-        with open(path, "rb") as file:
-            return read_to_end(file, os.fspath(path))
-    except OSError as error:
-        raise InputError(error.strerror or str(error), os.fspath(path)) from None
+    return read_input(path) if path == STDIN else files.read_input(path)[:]
 
 
 def _unpacked(data: bytes, source: str) -> bytes:
@@ -156,7 +152,9 @@ def _unpacked(data: bytes, source: str) -> bytes:
 
 
 def parse_output(data: bytes, source: str) -> SavedOutput:
-    text = steady_text(as_first_written(plain_text(_unpacked(data, source), source), source))
+    data = _unpacked(data, source)
+    refuse_utf16(data[:4], source)
+    text = steady_text(as_first_written(without_marks(data)[:], source))
     kaldi_stderr: list[str] = []
     if any(marker in text for marker in ("compute-", "align-text", "\nLOG ")):
         parts = _KALDI_STDERR.split(text)

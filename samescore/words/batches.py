@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from htk_compat.transcriptions import Transcriptions
 from scoring_core.errors import SamescoreError
+from scoring_core.runtime.vocabulary import Vocabulary
 from scoring_core.transcripts import Transcripts
-from scoring_core.vocabulary import Vocabulary
 
 NUMBERED = "numbered"  # Sentences without ids, which pair by position.
 NAMED = "named"  # Sentences whose ids are known to be ids.

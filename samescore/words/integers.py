@@ -9,13 +9,14 @@ from array import array
 from collections.abc import Callable
 from typing import Any
 
-from htk_compat.transcriptions import Transcriptions, clean_text
-from kaldi_compat.transcript_tables import parse_transcripts
+from htk_compat.transcriptions import Transcriptions
+from kaldi_compat.formats.transcripts import parse_transcripts
 from samescore.inputs import read_input
 from samescore.words.batches import Interner
 from scoring_core.errors import InputError, shown
+from scoring_core.runtime.text import clean_text
+from scoring_core.runtime.vocabulary import Vocabulary
 from scoring_core.transcripts import end_to_end
-from scoring_core.vocabulary import Vocabulary
 
 BRACKETS = (b"[", b"]")  # Some writers put them round a text vector.
 UNKNOWN = -2

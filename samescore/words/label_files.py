@@ -6,14 +6,14 @@ from array import array
 from collections.abc import Iterable
 from pathlib import Path
 
-from htk_compat.labels import read_labels
-from htk_compat.sources import DOT_CLOSES, Passages, Source
-from htk_compat.transcriptions import HEADER_BYTES, Transcriptions, clean_text
-from kaldi_compat.streams import read_file
+from htk_compat.formats.labels import read_labels
+from htk_compat.formats.sources import DOT_CLOSES, Passages, Source
+from htk_compat.transcriptions import HEADER_BYTES, Transcriptions
+from samescore.inputs import read_input
 from samescore.words.batches import Interner
 from scoring_core.errors import InputError
-from scoring_core.files import line_number
 from scoring_core.keyed import keys_of_files
+from scoring_core.runtime.text import clean_text, line_number
 
 EXTENSIONS = (".lab", ".rec")
 # Other tools keep a sentence in a .lab file. HTK would take its first word alone.
@@ -61,7 +61,7 @@ def label_paths(folder: str, is_reference: bool) -> list[str]:
                 found[name[-4:].lower()].append(os.path.join(place, name))
     references, recognised = found.values()
     paths = sorted((references or recognised) if is_reference else (recognised or references))
-    first = next(filter(bytes.strip, map(read_file, paths)), b"")
+    first = next(filter(bytes.strip, map(read_input, paths)), b"")
     return [] if is_headed(first) else paths
 
 

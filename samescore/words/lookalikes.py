@@ -3,7 +3,7 @@
 import re
 
 from scoring_core.errors import InputError
-from scoring_core.files import line_number
+from scoring_core.runtime.text import line_number
 
 SAMPLE_BYTES = 4096
 _TIME = rb"[ \t]+\d+\.\d+"

@@ -13,8 +13,9 @@ from samescore.cli.terminal import printable
 from samescore.words import figures
 from samescore.words.ranking import rank_systems
 from samescore.words.results import ERROR_KINDS, WerResult
+from scoring_core.align.alignments import Alignments
 from scoring_core.errors import LimitError, SamescoreError
-from scoring_core.files import WholeFile
+from scoring_core.runtime.output import WholeFile
 
 MOST_STEPS = 30_000_000  # In all systems together. Browsers refuse a text of 512 MB.
 CONFUSIONS_KEPT = 500  # Of each kind.
@@ -36,13 +37,13 @@ def write_html(results: WerResult | Iterable[WerResult], path: str | os.PathLike
             f" have {steps:,}; write one for each system, or for each part of the test set"
         )
     # Systems that were scored together have one list of words.
-    corpora = list({id(system._corpus): system._corpus for system in systems}.values())
+    corpora = list({id(system._references): system._references for system in systems}.values())
     data = {
         "unit": systems[0].unit,
         "ids": _spelled(corpora[0].ids.all),
         "vocabularies": [_spelled(corpus.words.all) for corpus in corpora],
         "speakerHeader": ["Speaker", *figures.count_header(systems[0])],
-        "systems": [_system(system, corpora.index(system._corpus)) for system in systems],
+        "systems": [_system(system, corpora.index(system._references)) for system in systems],
     }
     loader = FileSystemLoader(TEMPLATES)
     environment = Environment(
@@ -73,12 +74,12 @@ def _system(result: WerResult, vocabulary: int) -> dict[str, object]:
     numbers = {name: number for number, name in enumerate(speakers)}
     return {
         "vocabulary": vocabulary,
-        "counts": _packed(result._alignments.counts),
+        "counts": _packed(_counts(result._alignments)),
         "absent": list(result._absent),
         "speakers": [
             [printable(name), *figures.count_cells(counts)] for name, counts in speakers.items()
         ],
-        "speakerOf": list(map(numbers.__getitem__, result._corpus.speakers)),
+        "speakerOf": list(map(numbers.__getitem__, result._references.speakers)),
         "confusions": {
             kind: [
                 [*(word and printable(word) for word in confusion[:2]), confusion.times]
@@ -91,6 +92,12 @@ def _system(result: WerResult, vocabulary: int) -> dict[str, object]:
 
 def _sides(result: WerResult) -> list[str]:
     return list(map(_packed, result._alignments.side_by_side(0, len(result._alignments))))
+
+
+def _counts(alignments: Alignments) -> array[int]:
+    which, distinct = alignments.counts_by_pair()
+    rows = [array("i", (c.hits, c.substitutions, c.deletions, c.insertions)) for c in distinct]
+    return array("i", b"".join(map(rows.__getitem__, which)))
 
 
 def _packed(numbers: array[int]) -> str:

@@ -7,8 +7,8 @@ from operator import sub
 
 from samescore.words.results import WerResult
 from samescore.words.statistics import sign_flip_p_value
-from scoring_core.c_numbers import divide
 from scoring_core.errors import SamescoreError
+from scoring_core.runtime.c_numbers import divide
 
 SIGNIFICANCE_LEVEL = 0.05
 
@@ -41,9 +41,11 @@ def paired_test(first: WerResult, second: WerResult) -> PairedTest:
         raise SamescoreError(
             f"these results have different settings: {first.signature} and {second.signature}"
         )
-    if first._corpus is not second._corpus and _references(first) != _references(second):
+    if first._references is not second._references and _reference_words(first) != _reference_words(
+        second
+    ):
         raise SamescoreError("a paired test needs the same references, in the same order")
-    differences = array("i", map(sub, second._alignments.errors(), first._alignments.errors()))
+    differences = array("i", map(sub, second._alignments.errors, first._alignments.errors))
     return PairedTest(
         divide(sum(differences), first.counts.words),
         first._interval(differences),
@@ -63,8 +65,8 @@ def rank_systems(results: Iterable[WerResult]) -> tuple[RankedSystem, ...]:
     )
 
 
-def _references(result: WerResult) -> tuple[list[str], list[list[str]]]:
-    spell = result._corpus.words.all.__getitem__
+def _reference_words(result: WerResult) -> tuple[list[str], list[list[str]]]:
+    spell = result._references.words.all.__getitem__
     references = result._alignments.reference
     sentences = [list(map(spell, references[at])) for at in range(len(references))]
-    return result._corpus.ids.all, sentences
+    return result._references.ids.all, sentences

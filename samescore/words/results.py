@@ -6,12 +6,11 @@ from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from operator import sub
 from typing import Literal, NamedTuple, overload
 
 from samescore.words.settings import Settings
 from samescore.words.statistics import bootstrap_interval
-from scoring_core.alignment import GAP, Alignments
+from scoring_core.align.alignments import GAP, Alignments
 from scoring_core.counts import Counts
 from scoring_core.errors import SamescoreError
 
@@ -43,13 +42,18 @@ class Names:
 
 
 @dataclass(frozen=True)
-class Corpus:
-    """What the systems of one job share. `speakers` has an item per utterance, or none."""
+class References:
+    """What the systems of one job share. `speakers` has an item per utterance, or none.
+
+    `left_out` has the ids of the references that are not scored, for want of a hypothesis.
+    """
 
     source: str
+    format: str
     words: Names
     ids: Names
     speakers: Sequence[str]
+    left_out: Sequence[str]
 
 
 class Step(NamedTuple):
@@ -84,8 +88,8 @@ class Utterance:
 
 
 class Utterances(Sequence[Utterance]):
-    def __init__(self, corpus: Corpus, alignments: Alignments) -> None:
-        self._corpus = corpus
+    def __init__(self, references: References, alignments: Alignments) -> None:
+        self._references = references
         self._alignments = alignments
 
     def __len__(self) -> int:
@@ -98,14 +102,14 @@ class Utterances(Sequence[Utterance]):
     def __getitem__(self, index: int | slice) -> Utterance | tuple[Utterance, ...]:
         if isinstance(index, slice):
             return tuple(self[at] for at in range(len(self))[index])
-        at, corpus = range(len(self))[index], self._corpus
-        hits, substitutions, deletions, insertions = self._alignments.counts[4 * at : 4 * at + 4]
-        wrong = int(substitutions + deletions + insertions > 0)
-        sides = (map(corpus.words.word, side) for side in self._alignments.side_by_side(at, at + 1))
+        at, references = range(len(self))[index], self._references
+        sides = (
+            map(references.words.word, side) for side in self._alignments.side_by_side(at, at + 1)
+        )
         return Utterance(
-            corpus.ids.all[at],
-            corpus.speakers[at] if corpus.speakers else None,
-            Counts(hits, substitutions, deletions, insertions, 1, wrong),
+            references.ids.all[at],
+            references.speakers[at] if references.speakers else None,
+            self._alignments.counts(at),
             tuple(map(Step, *sides)),
         )
 
@@ -119,8 +123,10 @@ class WerResult:
 
     name: str
     counts: Counts
+    format: str = field(repr=False)  # How the hypotheses were read.
+    advice: tuple[str, ...] = field(repr=False)  # Hints that other settings may be wanted.
     _settings: Settings = field(repr=False)
-    _corpus: Corpus = field(repr=False)
+    _references: References = field(repr=False)
     _alignments: Alignments = field(repr=False)
     _absent: Sequence[int] = field(repr=False)
 
@@ -141,32 +147,32 @@ class WerResult:
     @cached_property
     def interval(self) -> tuple[float, float] | None:
         """The error rate's 95% bootstrap interval. It takes two utterances or more."""
-        return self._interval(self._alignments.errors())
+        return self._interval(self._alignments.errors)
 
     @cached_property
     def absent(self) -> tuple[str, ...]:
         """The ids of the references that had no hypothesis. Their words count as deletions."""
-        return tuple(self._corpus.ids.all[at] for at in self._absent)
+        return tuple(self._references.ids.all[at] for at in self._absent)
 
     @cached_property
     def empty(self) -> tuple[str, ...]:
         """The ids of the hypotheses that were there, but had no words to score."""
-        hypotheses, absent = self._alignments.hypothesis, set(self._absent)
-        lengths = enumerate(map(sub, hypotheses.ends, hypotheses.starts))
-        ids = self._corpus.ids
+        absent = set(self._absent)
+        lengths = enumerate(self._alignments.hypothesis.lengths())
+        ids = self._references.ids
         return tuple(ids.all[at] for at, length in lengths if not length and at not in absent)
 
     @property
     def speakers(self) -> dict[str, Counts]:
         """A new dict, in order of name. It is empty unless speakers were given."""
-        names = {name: at for at, name in enumerate(sorted(set(self._corpus.speakers)))}
-        groups = array("i", map(names.__getitem__, self._corpus.speakers))
+        names = {name: at for at, name in enumerate(sorted(set(self._references.speakers)))}
+        groups = array("i", map(names.__getitem__, self._references.speakers))
         return dict(zip(names, self._alignments.totals(groups, len(names)), strict=True))
 
     @property
     def utterances(self) -> Sequence[Utterance]:
         """In the order of the references."""
-        return Utterances(self._corpus, self._alignments)
+        return Utterances(self._references, self._alignments)
 
     def commonest_errors(
         self, count: int | None = None, kind: Kind | None = None
@@ -176,22 +182,17 @@ class WerResult:
             raise SamescoreError(f"the kinds of error are {', '.join(ERROR_KINDS)}, not {kind!r}")
         cells = [cell for cell in self._errors if kind is None or kind == _kind(*cell, GAP)]
         cells.sort(key=self._errors.__getitem__, reverse=True)
-        word = self._corpus.words.word
+        word = self._references.words.word
         return tuple(
             Confusion(word(cell[0]), word(cell[1]), self._errors[cell]) for cell in cells[:count]
         )
 
     @cached_property
     def _errors(self) -> dict[tuple[int, int], int]:
-        cells = self._alignments.confusions()
-        for word_id in range(len(self._corpus.words.all)):
-            cells.pop((word_id, word_id), None)
-        return cells
-
-    def _word_counts(self) -> array[int]:
-        references = self._alignments.reference
-        return array("i", map(sub, references.ends, references.starts))
+        return self._alignments.confusions(with_hits=False)
 
     def _interval(self, errors: array[int]) -> tuple[float, float] | None:
         settings = self._settings
-        return bootstrap_interval(errors, self._word_counts(), settings.replications, settings.seed)
+        return bootstrap_interval(
+            errors, self._alignments.reference.lengths(), settings.replications, settings.seed
+        )

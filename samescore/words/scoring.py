@@ -7,14 +7,14 @@ from htk_compat.transcriptions import Transcriptions
 from samescore.words.batches import NUMBERED, Interner
 from samescore.words.folders import without_extensions
 from samescore.words.pairing import pair
-from samescore.words.results import Corpus, Names, WerResult
+from samescore.words.results import Names, References, WerResult
 from samescore.words.settings import Settings, Words, word_tuple
 from samescore.words.sources import Source, read_sources
 from samescore.words.speakers import Speakers, listed_speakers, masked_speakers
 from samescore.words.units import to_units
-from scoring_core.alignment import TooLongError, align
-from scoring_core.errors import LimitError, SamescoreError
-from scoring_core.rules import RULES
+from scoring_core.align.aligner import align
+from scoring_core.align.rules import RULES
+from scoring_core.errors import LimitError, SamescoreError, TooLongError
 
 
 def wer(
@@ -101,7 +101,7 @@ def _score(
         if file_names and "/" in speaker_mask:
             masked = list(map(interner.decode, without_extensions(file_names)))
         owners = masked_speakers(speaker_mask, masked, interner)
-    corpus = Corpus(references.source, Names(units), ids, owners)
+    shared = References(references.source, references.form, Names(units), ids, owners, ())
 
     results = []
     for at, (name, pairing) in enumerate(zip(names, pairings, strict=True), 1):
@@ -112,7 +112,10 @@ def _score(
             raise LimitError(f"{batches[at].source}: '{ids.all[error.pair]}': {error}") from None
         absent = pairing.missing if pairing else ()
         name = batches[at].source if name is None else name
-        results.append(WerResult(name, alignments.total(), settings, corpus, alignments, absent))
+        read = (batches[at].form, ())
+        results.append(
+            WerResult(name, alignments.total(), *read, settings, shared, alignments, absent)
+        )
         if progress:
             progress(at, len(names))
     return tuple(results)

@@ -7,8 +7,8 @@ from numbers import Integral
 from string import printable
 
 from scoring_core import __version__
+from scoring_core.align.rules import RULES
 from scoring_core.errors import SamescoreError
-from scoring_core.rules import RULES
 
 Words = str | Iterable[str]
 

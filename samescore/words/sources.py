@@ -6,19 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from htk_compat.mlf import read_mlf
-from htk_compat.sources import Source as HtkSource
+from htk_compat.formats.mlf import read_mlf
+from htk_compat.formats.sources import Source as HtkSource
 from htk_compat.transcriptions import (
     FOLDER,
     LABEL_FILE,
     LINES,
     MLF,
     Transcriptions,
-    clean_text,
     parse_transcriptions,
     read_transcriptions,
 )
-from kaldi_compat.transcript_tables import parse_transcripts
+from kaldi_compat.formats.transcripts import parse_transcripts
 from samescore.inputs import STDIN, read_input
 from samescore.words.batches import Interner
 from samescore.words.folders import FileNames, with_folders
@@ -35,8 +34,9 @@ from samescore.words.label_files import (
 from samescore.words.lookalikes import refuse_lookalikes
 from samescore.words.trn import TrnLines, may_be_trn, read_trn
 from scoring_core.errors import InputError, SamescoreError, shown
+from scoring_core.runtime.text import clean_text
+from scoring_core.runtime.vocabulary import Vocabulary
 from scoring_core.transcripts import split_lines
-from scoring_core.vocabulary import Vocabulary
 
 Format = Literal["auto", "text", "trn", "integers", "sentences"]
 Alternations = Literal["first", "literal"]

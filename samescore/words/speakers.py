@@ -3,13 +3,13 @@
 import os
 from collections.abc import Mapping, Sequence, Set
 
-from htk_compat.patterns import match
-from htk_compat.transcriptions import clean_text
-from kaldi_compat.transcript_tables import parse_transcripts
+from htk_compat.formats.patterns import match
+from kaldi_compat.formats.transcripts import parse_transcripts
 from samescore.inputs import read_input
 from samescore.words.batches import Interner
 from scoring_core.errors import InputError, SamescoreError
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.runtime.text import clean_text
+from scoring_core.runtime.vocabulary import Vocabulary
 
 Speakers = str | os.PathLike[str] | Mapping[str, str] | Sequence[str]
 

@@ -7,8 +7,8 @@ from htk_compat.transcriptions import Transcriptions
 from samescore.words.batches import Interner
 from samescore.words.settings import Settings
 from scoring_core.errors import shown
+from scoring_core.runtime.vocabulary import Vocabulary
 from scoring_core.transcripts import Transcripts, split_lines
-from scoring_core.vocabulary import Vocabulary
 
 
 def to_units(

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from scoring_core.alignment import MOST_WORDS
+from scoring_core.align.alignments import MOST_WORDS
 from tests.htk_compat.random_jobs import Job
 from tests.recorded import FIXTURES
 

@@ -3,9 +3,9 @@ from array import array
 
 import pytest
 
-from htk_compat.labels import read_labels
-from htk_compat.sources import Passages, Source
-from scoring_core.vocabulary import Vocabulary
+from htk_compat.formats.labels import read_labels
+from htk_compat.formats.sources import Passages, Source
+from scoring_core.runtime.vocabulary import Vocabulary
 
 pytestmark = pytest.mark.every_build
 

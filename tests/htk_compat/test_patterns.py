@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from htk_compat.formats.mlf import read_mlf
+from htk_compat.formats.patterns import match
+from htk_compat.formats.sources import Source
 from htk_compat.hresults.pattern_index import PatternIndex
-from htk_compat.mlf import read_mlf
-from htk_compat.patterns import match
-from htk_compat.sources import Source
 
 pytestmark = pytest.mark.every_build
 

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from htk_compat.tcl_lists import TclError, join_list, split_list, to_bytes
-from htk_compat.tcl_settings import MOST_DEPTH, MOST_SCRIPT_BYTES, Settings
+from htk_compat.formats.tcl_lists import TclError, join_list, split_list, to_bytes
+from htk_compat.formats.tcl_settings import MOST_DEPTH, MOST_SCRIPT_BYTES, Settings
 from scoring_core.errors import InputError
 
 PIECES = [

@@ -13,7 +13,7 @@ from htk_compat.transcriptions import (
     read_transcriptions,
 )
 from scoring_core.errors import SamescoreError
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.runtime.vocabulary import Vocabulary
 
 pytestmark = pytest.mark.every_build
 

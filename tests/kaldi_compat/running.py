@@ -21,7 +21,7 @@ def without_places(stderr):
 
 
 def run(argv, folder, stdin=b"", merged=False):
-    main = importlib.import_module("kaldi_compat." + argv[0].replace("-", "_")).main
+    main = importlib.import_module("kaldi_compat.tools." + argv[0].replace("-", "_")).main
     with ExitStack() as stack:
         files = [stack.enter_context(tempfile.TemporaryFile(buffering=0)) for _ in range(3)]
         files[0].write(stdin)

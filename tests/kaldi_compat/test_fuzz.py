@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from kaldi_compat.kws.csv_reader import parse_alignment_csv
+from kaldi_compat.formats.csv_reader import parse_alignment_csv
 from kaldi_compat.kws.twv import TermWeightedValues
 from scoring_core.errors import InputError
 from tests.kaldi_compat import random_jobs

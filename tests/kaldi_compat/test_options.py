@@ -2,8 +2,8 @@ import pytest
 
 from kaldi_compat.log import quoted
 from kaldi_compat.options import parse_float, parse_options, positional_indices
-from scoring_core.c_numbers import f32
 from scoring_core.errors import SamescoreError
+from scoring_core.runtime.c_numbers import f32
 
 DEFAULTS = {"flag": False, "a-count": 1, "rate": 0.5, "name": "x"}
 

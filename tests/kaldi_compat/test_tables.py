@@ -2,11 +2,11 @@
 
 import pytest
 
-from kaldi_compat.streams import read_file
-from kaldi_compat.transcript_tables import parse_transcripts
-from scoring_core import alignment
+from kaldi_compat.formats.transcripts import parse_transcripts
+from scoring_core.align import alignments
 from scoring_core.errors import InputError
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.runtime.files import read_input
+from scoring_core.runtime.vocabulary import Vocabulary
 from tests.kaldi_compat.running import run
 
 pytestmark = pytest.mark.every_build
@@ -150,7 +150,7 @@ def test_refusals_leave_the_old_output_alone(tool, argv, message, tmp_path):
 
 @pytest.mark.parametrize("source", ["ref", "cat ref |"])
 def test_the_limit_on_bytes(tool, source, monkeypatch):
-    monkeypatch.setattr("scoring_core.files.MOST_BYTES", 9000)
+    monkeypatch.setattr("scoring_core.runtime.files.MOST_BYTES", 9000)
     largest = REFERENCE.ljust(9000, b"\n")
     assert tool("compute-wer", f"ark:{source}", "ark:hyp", ref=largest).status == 0
     result = tool("compute-wer", f"ark:{source}", "ark:hyp", ref=largest + b"\n")
@@ -161,7 +161,7 @@ def test_the_limit_on_bytes(tool, source, monkeypatch):
     "command", ["compute-wer --mode=present ark:x ark:hyp", "align-text ark:x ark:hyp ark:-"]
 )
 def test_the_limit_on_words_names_the_line(tool, command, monkeypatch):
-    monkeypatch.setattr(alignment, "MOST_WORDS", 3)
+    monkeypatch.setattr(alignments, "MOST_WORDS", 3)
     result = tool(*command.split(), x=b"absent w w w w\nb w w w w\n")
     assert_refused(result, "x:2: b or its hypothesis: an utterance has 4 words")
 
@@ -184,12 +184,12 @@ def test_a_warning_when_there_are_too_few_trials(tool):
 def test_bytes_and_paths_read_alike(tmp_path):
     (tmp_path / "a:1").write_bytes(b"\nk x y\nj\nk y\n")
     words, keys = Vocabulary(), Vocabulary()
-    table = parse_transcripts(read_file(tmp_path / "a:1"), "a:1", words, keys)
+    table = parse_transcripts(read_input(tmp_path / "a:1"), "a:1", words, keys)
     assert (table.all_keys(), list(table.lines)) == ([b"k", b"j", b"k"], [2, 3, 4])
     assert [words.word(word) for word in table.transcripts[0]] == [b"x", b"y"]
     assert parse_transcripts(b"k y", "text", words, keys).transcripts[0] == table.transcripts[2]
     with pytest.raises(InputError, match="absent: cannot be read"):
-        read_file(tmp_path / "absent")
+        read_input(tmp_path / "absent")
 
 
 @pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])

@@ -37,7 +37,7 @@ def write(tmp_path, monkeypatch):
             "",
         ),
         ("none none", 2, "", "no report found in none or in none"),
-        ("a absent", 2, "", "absent: No such file"),
+        ("a absent", 2, "", "absent: cannot be read: No such file"),
         ("a .", 2, "", "samescore: a: "),
         ("a", 2, "", "two files"),
         ("a b --tolerance nan", 2, "", "tolerance"),

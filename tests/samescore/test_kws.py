@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from kaldi_compat.kws.csv_writer import HEADER
+from kaldi_compat.formats.csv_writer import HEADER
 from samescore import SamescoreError, kws, kws_alignment, plot_kws
 from tests.recorded import FIXTURES
 from tests.samescore.samples import recorded, samescore

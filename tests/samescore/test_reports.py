@@ -141,8 +141,8 @@ def test_utf16_is_refused_by_name():
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("scoring_core.files.MOST_BYTES", 100)
-    (tmp_path / "big").write_bytes(CENSREC)
+    monkeypatch.setattr("scoring_core.runtime.files.MOST_BYTES", 100)
+    (tmp_path / "big").write_bytes(CENSREC * 100)
     with pytest.raises(samescore.LimitError):
         samescore.read_reports(tmp_path / "big")
 

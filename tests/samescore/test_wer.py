@@ -21,7 +21,7 @@ from samescore import (
     wer,
     wer_each,
 )
-from scoring_core.rules import RULES
+from scoring_core.align.rules import RULES
 
 pytestmark = pytest.mark.every_build
 

@@ -4,10 +4,12 @@ from collections import Counter
 
 import pytest
 
-from scoring_core import matrix
-from scoring_core.alignment import GAP, MOST_WORDS, Alignments, TooLongError, align
+from scoring_core.align.aligner import align
+from scoring_core.align.alignments import GAP, MOST_WORDS, Alignments, Paths
+from scoring_core.align.banded import Banded
+from scoring_core.align.rules import DELETION, DIAGONAL, HIT, HTK, INSERTION, RULES, SUBSTITUTION
 from scoring_core.counts import Counts
-from scoring_core.rules import DELETION, DIAGONAL, HIT, HTK, INSERTION, RULES, SUBSTITUTION
+from scoring_core.errors import TooLongError
 from tests.scoring_core.batches import from_ids
 
 pytestmark = pytest.mark.every_build
@@ -64,7 +66,7 @@ def assert_matches_model(result, pairs, rule):
     for index, pair in enumerate(pairs):
         path = model_path(*pair, rule)
         assert result.path(index) == path, pair
-        assert list(result.counts[4 * index : 4 * index + 4]) == [path.count(s) for s in range(4)]
+        assert result.counts(index) == Counts(*map(path.count, range(4)), 1, int(any(path)))
 
 
 @every_rule
@@ -80,12 +82,11 @@ def test_paths_match_the_model(rule, count, longest):
 def test_band_and_checkpoints_keep_the_tie_break(rule, interval):
     rng = random.Random(interval)
     pairs = [tie_heavy_pair(rng, rng.choice([6, 30, 110])) for _ in range(90)]
-    ends = align(*sides(pairs), rule).ends
-    result = Alignments(*sides(pairs), ends)
-    outputs = (result.counts, result.steps, result.starts, ends)
+    paths = Paths(*sides(pairs))
     for index in range(len(pairs)):
-        # A fresh matrix has no spare room to hide an overrun in.
-        matrix.Matrix(rule, interval).align(*sides(pairs), index, index + 1, *outputs)
+        # A fresh kernel has no spare room to hide an overrun in.
+        Banded(rule, paths, lambda: None, interval).align(index, index + 1)
+    result = Alignments(*sides(pairs), paths)
     assert_matches_model(result, pairs, rule)
 
 
@@ -106,7 +107,7 @@ def test_threads_give_the_same_result():
     pairs = [tie_heavy_pair(rng, 12) for _ in range(50)]
     once = align(*sides(pairs), HTK)
     repeated = align(*sides(pairs * 150), HTK)
-    assert repeated.counts == once.counts * 150
+    assert repeated.paths(0, len(repeated)) == once.paths(0, len(once)) * 150
     assert repeated.path(len(repeated) - 1) == once.path(49)
 
 
@@ -119,7 +120,7 @@ def test_long_unrelated_sides(build):
 def test_summaries():
     result = align(*sides([([1, 2, 3], [1, 4, 3, 5]), ([7], [7]), ([6], [])]), HTK)
     assert result.path(0) == bytes([HIT, SUBSTITUTION, HIT, INSERTION])
-    assert list(result.errors()) == [2, 0, 1]
+    assert list(result.errors) == [2, 0, 1]
     assert result.total() == Counts(3, 1, 1, 1, 3, 2)
     assert result.totals(array("i", [1, -1, 1]), 2) == [Counts(), Counts(2, 1, 1, 1, 2, 2)]
     assert [list(side) for side in result.side_by_side(1, 3)] == [[7, 6], [7, GAP]]

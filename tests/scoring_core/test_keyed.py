@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from scoring_core.errors import InputError
 from scoring_core.keyed import KeyedTranscripts, Pairing, keys_of_files
+from scoring_core.runtime.vocabulary import Vocabulary
 from scoring_core.transcripts import split_lines
-from scoring_core.vocabulary import Vocabulary
 
 pytestmark = pytest.mark.every_build
 

@@ -5,14 +5,14 @@ import struct
 
 import pytest
 
-from kaldi_compat.kws.csv_reader import alignment_rows, is_alignment_csv, parse_alignment_csv
-from kaldi_compat.kws.csv_writer import HEADER, write_csv
+from kaldi_compat.formats.csv_reader import alignment_rows, is_alignment_csv, parse_alignment_csv
+from kaldi_compat.formats.csv_writer import HEADER, write_csv
+from kaldi_compat.formats.hits import hits_from_rows, read_hit_table
 from kaldi_compat.kws.detections import Matches
-from kaldi_compat.kws.hits import hits_from_rows, read_hit_table
 from kaldi_compat.kws.twv import TermWeightedValues, false_alarm_weight
-from scoring_core.c_numbers import f32
 from scoring_core.errors import InputError
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.runtime.c_numbers import f32
+from scoring_core.runtime.vocabulary import Vocabulary
 from tests.recorded import FIXTURES
 
 pytestmark = pytest.mark.every_build

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from kaldi_compat.kws.hits import hits_from_rows, parse_hits, read_hit_table
-from scoring_core.c_numbers import f32
+from kaldi_compat.formats.hits import hits_from_rows, parse_hits, read_hit_table
 from scoring_core.errors import InputError
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.runtime.c_numbers import f32
+from scoring_core.runtime.vocabulary import Vocabulary
 from tests.recorded import FIXTURES
 
 pytestmark = pytest.mark.every_build

@@ -2,11 +2,11 @@ import random
 
 import pytest
 
+from kaldi_compat.formats.hits import hits_from_rows
 from kaldi_compat.kws.detections import Matches
 from kaldi_compat.kws.hash_order import string_hash
-from kaldi_compat.kws.hits import hits_from_rows
 from kaldi_compat.kws.twv import TermWeightedValues, false_alarm_weight
-from scoring_core.vocabulary import Vocabulary
+from scoring_core.runtime.vocabulary import Vocabulary
 
 pytestmark = pytest.mark.every_build
 

@@ -1,0 +1,122 @@
+"""Parsing HTK configuration files."""
+
+from __future__ import annotations
+
+import os
+
+from htk_compat.arguments import c_integer, c_number, starts_like_number
+from htk_compat.errors import HtkError
+from htk_compat.formats.config import Config, Setting
+from htk_compat.formats.labels import read_string
+from htk_compat.formats.sources import require_source
+
+BOOLEANS = {b"T": True, b"TRUE": True, b"F": False, b"FALSE": False}
+DEEPEST_INCLUDE = 16
+
+
+def read_config(path: bytes, config: Config, depth: int = 0) -> None:
+    _Parser(path, config, depth).parse()
+
+
+def _setting(text: bytes, place: str) -> Setting:
+    if text in BOOLEANS:
+        return Setting(BOOLEANS[text], b"TRUE" if BOOLEANS[text] else b"FALSE", place)
+    number = c_number(text)
+    if number is None:
+        # HTK loses a text that starts like a number.
+        return Setting(text, b"(null)" if starts_like_number(text) else text, place)
+    if b"." in text:
+        return Setting(number, b"%f" % number, place)
+    return Setting(c_integer(text), b"%d" % c_integer(text), place)
+
+
+class _Parser:
+    """Line ends matter only to comments: a setting may span lines or share one."""
+
+    def __init__(self, path: bytes, config: Config, depth: int) -> None:
+        name = os.fsdecode(path)
+        self.source = require_source(
+            path,
+            (5010, f"InitSource: Cannot open source file {name}"),
+            (5010, f"ReadConfigFile: Can't open file {name}"),
+        )
+        self.data = self.source.text()
+        if b"\n" not in self.data:  # Otherwise a first comment would hide the whole file.
+            self.data = self.data.replace(b"\r", b"\n")
+        self.source.data = self.data
+        self.folder = os.path.dirname(path)
+        self.config = config
+        self.depth = depth
+        self.at = 0
+
+    def parse(self) -> None:
+        while byte := self._peek():
+            if byte == b"#":
+                self._comment()
+            else:
+                self._assignment()
+
+    def _peek(self) -> bytes:
+        """The next byte that is not white space, or nothing at the end."""
+        while self.data[self.at : self.at + 1].isspace():
+            self.at += 1
+        return self.data[self.at : self.at + 1]
+
+    def _name(self) -> str:
+        self._peek()
+        start = self.at
+        while self.data[self.at : self.at + 1].isalnum():
+            self.at += 1
+        return self.data[start : self.at].decode().upper()
+
+    def _string(self) -> bytes | None:
+        if not self._peek():
+            return None
+        try:
+            text, self.at = read_string(self.data, self.at)
+        except EOFError:
+            raise HtkError(
+                f"{self.source.place(self.at)}: this quote is never closed",
+                (5013, "ReadString: File end within quoted string"),
+            ) from None
+        return text
+
+    def _comment(self) -> None:
+        start = self.at
+        end = self.data.find(b"\n", start) % (len(self.data) + 1)
+        if self.data[start + 1 : end].split()[:1] != [b"include"]:
+            self.at = end
+            return
+        self.at = self.data.index(b"include", start) + len(b"include")
+        path = self._string()
+        if path is None:
+            return
+        if self.depth == DEEPEST_INCLUDE:
+            report = f"ReadConfigFile: max #include depth reached ({self.source.name})"
+            raise self._error(start, "files include each other without end", report)
+        try:
+            read_config(os.path.join(self.folder, path), self.config, self.depth + 1)
+        except HtkError as error:
+            if error.reports[0][0] != 5010 or "(included at" in str(error):
+                raise
+            explanation = f"{error} (included at {self.source.place(start)})"
+            raise HtkError(explanation, *error.reports) from None
+
+    def _assignment(self) -> None:
+        start = self.at
+        module, name = "", self._name()
+        if self._peek() == b":":
+            self.at += 1
+            module, name = name, self._name()
+        if self._peek() != b"=":
+            problem = "a setting is `[MODULE:] NAME = value`, with letters and digits in names"
+            raise self._error(start, problem, f"ReadConfigFile: = expected in {self.source.name}")
+        self.at += 1
+        text = self._string()
+        if text is None:
+            report = f"ReadConfig: parameter value expected in {self.source.name}"
+            raise self._error(start, f"{name} has no value, or an incomplete escape", report)
+        self.config.settings[module, name] = _setting(text, self.source.place(start))
+
+    def _error(self, at: int, problem: str, report: str) -> HtkError:
+        return HtkError(f"{self.source.place(at)}: {problem}", (5050, report))

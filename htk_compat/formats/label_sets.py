@@ -1,0 +1,47 @@
+"""What a label reader returns for a run of transcriptions."""
+
+from __future__ import annotations
+
+from array import array
+
+from htk_compat.errors import HtkError
+from htk_compat.formats.sources import Source
+from scoring_core.transcripts import Transcripts, end_to_end
+
+
+class LabelSets:
+    """Transcription n has the alternatives ("lists") first_lists[n] to first_lists[n + 1] - 1."""
+
+    def __init__(self) -> None:
+        self.first_lists = array("q", [0])
+        # For each list: where its tokens are, how many lines it has and its deepest level.
+        self.offsets = array("q", [0])
+        self.lines = array("q")
+        self.deepest = array("q")
+        self.tokens = array("i")
+        # If asked for, each token's start, end and score. A missing time is -1, and the score is
+        # NaN where the line lacks the level.
+        self.times = array("d")
+        self.warnings: dict[int, bytes] = {}
+        # Where HTK would read something else without complaint: the first place for each reason.
+        self.notes: dict[str, str] = {}
+        # Why the transcription after the last one here could not be read.
+        self.failure: HtkError | None = None
+
+    def __len__(self) -> int:
+        return len(self.first_lists) - 1
+
+    def note(self, source: Source, position: int, reason: str) -> None:
+        if reason not in self.notes:
+            self.notes[reason] = source.place(position)
+
+    def lists(self) -> Transcripts:
+        return end_to_end(self.tokens, self.offsets)
+
+    def first_alternatives(self) -> Transcripts:
+        """A transcript per transcription. Raises the failure, if there is one."""
+        if self.failure:
+            raise self.failure
+        firsts = self.first_lists
+        chosen = [a if a < b else -1 for a, b in zip(firsts, firsts[1:], strict=False)]  # noqa: RUF007
+        return self.lists().select(array("i", chosen))

@@ -1,0 +1,98 @@
+"""Input files, and the passages of them that hold one transcription each."""
+
+from __future__ import annotations
+
+import os
+from array import array
+
+from htk_compat.errors import HtkError, located
+from scoring_core.errors import SamescoreError
+from scoring_core.runtime.files import read_file
+from scoring_core.runtime.text import BYTE_ORDER_MARK, refuse_utf16
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from scoring_core.runtime.files import Text
+
+# Flags of a passage.
+DOT_CLOSES = 1  # A line `.` ends the labels.
+IN_MLF = 2
+LOOSE_DOT = 4  # It ends at, or follows, a `.` that HTK would take for a word.
+MARKED = 8  # It follows a byte-order mark.
+
+
+class Source:
+    __slots__ = ("data", "path")
+
+    def __init__(self, path: str | bytes, data: Text) -> None:
+        self.path = path
+        self.data = data
+
+    @property
+    def name(self) -> str:
+        return os.fsdecode(self.path)
+
+    def text(self) -> bytes:
+        """`data` may be mapped, and keeps its byte-order mark."""
+        return self.data[:].removeprefix(BYTE_ORDER_MARK)
+
+    def place(self, position: int) -> str:
+        return located(self.name, self.data[:position])
+
+
+def read_source(path: bytes, *refusal: tuple[int, str]) -> Source:
+    """Raises OSError, or HtkError with `refusal` for UTF-16 or a file that is too large."""
+    try:
+        data = read_file(path)
+        refuse_utf16(data[:4], path)
+        return Source(path, data)
+    except IsADirectoryError:
+        return Source(path, b"")  # As in HTK.
+    except SamescoreError as error:
+        raise HtkError(str(error), *refusal) from None
+    except ValueError as error:  # A null byte in the name.
+        raise OSError(0, str(error)) from None
+
+
+def require_source(path: bytes, *refusal: tuple[int, str]) -> Source:
+    try:
+        return read_source(path, *refusal)
+    except OSError as error:
+        raise HtkError(f"{os.fsdecode(path)}: {error.strerror}", *refusal) from None
+
+
+class Passages:
+    """Passage n is sources[n].data[starts[n]:ends[n]]."""
+
+    __slots__ = ("ends", "flags", "sources", "starts")
+
+    def __init__(self) -> None:
+        self.sources: list[Source] = []
+        self.starts = array("q")
+        self.ends = array("q")
+        self.flags = bytearray()
+
+    def __len__(self) -> int:
+        return len(self.sources)
+
+    def add_file(self, source: Source, flags: int = 0) -> int:
+        self.sources.append(source)
+        marked = source.data[:3] == BYTE_ORDER_MARK
+        self.starts.append(3 if marked else 0)
+        self.ends.append(len(source.data))
+        self.flags.append(flags | MARKED if marked else flags)
+        return len(self.sources) - 1
+
+    def extend(self, other: Passages) -> None:
+        self.sources += other.sources
+        self.starts += other.starts
+        self.ends += other.ends
+        self.flags += other.flags
+
+    def text(self, index: int) -> bytes:
+        return self.sources[index].data[self.starts[index] : self.ends[index]]
+
+    def place(self, index: int) -> str:
+        """The line of an MLF entry's pattern, or a label file's first."""
+        source, start = self.sources[index], self.starts[index]
+        return source.place(source.data.rfind(b"\n", 0, max(0, start - 1)) + 1)

@@ -1,0 +1,1 @@
+"""Kaldi's tables, hit lists and alignment CSV."""

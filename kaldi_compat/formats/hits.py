@@ -1,0 +1,138 @@
+"""The one reader of hit lists: `keyword utterance start-frame end-frame score` an entry."""
+
+from __future__ import annotations
+
+import os
+from array import array
+
+from kaldi_compat.formats.hit_scanner import CUT_SHORT, UNREADABLE, scan_hits
+from kaldi_compat.formats.specifiers import ReadSpecifier
+from kaldi_compat.formats.tables import Archive, line_end, load_archive
+from kaldi_compat.log import quoted
+from scoring_core.errors import InputError, shown
+from scoring_core.runtime.text import line_number
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from kaldi_compat.formats.tables import Warnings
+    from scoring_core.runtime.vocabulary import Vocabulary
+
+BINARY_MARK = b"\0B"
+LAYOUT = "a hit is 'keyword utterance-number start-frame end-frame score'"
+
+
+class Hits:
+    """Columns with an item per hit. References and hypotheses share the keywords' vocabulary."""
+
+    def __init__(self) -> None:
+        self.keywords = array("i")
+        self.utterances = array("i")
+        self.starts = array("i")
+        self.ends = array("i")
+        self.scores = array("f")
+
+    def __len__(self) -> int:
+        return len(self.keywords)
+
+
+def hits_from_rows(
+    rows: Iterable[tuple[str | bytes, float, float, float, float]],
+    source: str,
+    keywords: Vocabulary,
+) -> Hits:
+    """Hits from (keyword, utterance, start, end, score)."""
+    hits = Hits()
+    for number, row in enumerate(rows, 1):
+        try:
+            keyword, utterance, start, end, score = row
+            name = keyword.encode() if isinstance(keyword, str) else keyword
+            hits.keywords.append(keywords.intern(name))
+            hits.utterances.append(int(utterance))
+            hits.starts.append(int(start))
+            hits.ends.append(int(end))
+            hits.scores.append(score)
+        except (TypeError, ValueError, OverflowError):
+            raise InputError(f"{LAYOUT}, not {row!r}", source, number) from None
+        if (utterance, start, end) != (hits.utterances[-1], hits.starts[-1], hits.ends[-1]):
+            problem = f"give times as whole frames, such as hundredths of a second, not {row!r}"
+            raise InputError(problem, source, number)
+        if score != score:
+            raise InputError("the score is not a number", source, number)
+    return hits
+
+
+def parse_hits(data: bytes, source: str, keywords: Vocabulary) -> Hits:
+    """`source` names the bytes in messages."""
+    return _scan(Archive(data, source), keywords)
+
+
+def read_hit_table(rspecifier: str, keywords: Vocabulary) -> tuple[Hits, Warnings]:
+    archive = load_archive(ReadSpecifier(rspecifier), _hit_end)
+    return _scan(archive, keywords), archive.warnings
+
+
+def _hit_end(data: bytes, start: int) -> int:
+    if not data.startswith(BINARY_MARK, start):
+        return line_end(data, start)
+    if (
+        data[start + 3 : start + 8] == b"\4\0\0\0\10"
+        and data[start + 16 : start + 43 : 9] == b"\10\10\10"
+    ):
+        return start + 43  # Four doubles, as Kaldi writes them.
+    end = start + 7
+    for _ in range(int.from_bytes(data[start + 3 : end], "little")):
+        if end >= len(data) or data[end] not in (4, 8):
+            return start
+        end += 1 + data[end]
+    return end
+
+
+def _scan(archive: Archive, keywords: Vocabulary) -> Hits:
+    hits = Hits()
+    data = archive.data
+    start, count = scan_hits(data, 0, keywords, hits)
+    entry = 0
+    while start < len(data):
+        offsets = archive.script_offsets
+        if offsets:
+            entry = offsets.index(start, entry)
+        if archive.permissive and count == CUT_SHORT and data[start:].split() == [data[start:]]:
+            break  # Kaldi takes a key at the very end for the end.
+        if count >= 0 or not archive.permissive or not (offsets or len(hits)):
+            line = archive.script_lines[entry] if offsets else line_number(data[:start], start)
+            raise _explained(archive, start, count, line, len(hits) + 1)
+        if not offsets:
+            archive.warnings.reading += _legacy_warnings(archive, start, count)
+            break
+        archive.warnings.reading.append(
+            f"Failed to load object from line {archive.script_lines[entry]} of {archive.source}"
+        )
+        next_start = offsets[entry + 1] if entry + 1 < len(offsets) else len(data)
+        start, count = scan_hits(data, next_start, keywords, hits)
+    return hits
+
+
+def _explained(archive: Archive, start: int, count: int, line: int, ordinal: int) -> InputError:
+    text = archive.data[start : line_end(archive.data, start)].rstrip()
+    key = text.split()[0]
+    binary = text.startswith(b"\0", len(key) + 1)
+    if count == CUT_SHORT:
+        problem = "the archive ends in the middle of the entry"
+    elif count == UNREADABLE:
+        problem = "this is not a binary vector of numbers" if binary else "a field is not a number"
+    else:
+        problem = f"4 numbers expected, {count} given"
+    if binary and not archive.script_offsets:
+        return InputError(f"entry {ordinal} ({shown(key)}): {problem}", archive.source)
+    return InputError(f"{problem} in '{shown(text)}'; {LAYOUT}", archive.source, line)
+
+
+def _legacy_warnings(archive: Archive, start: int, count: int) -> list[str]:
+    warnings = [f"Object read failed, reading archive {quoted(archive.source)}"]
+    fields = archive.data[start : line_end(archive.data, start)].rstrip(b"\n").split(None, 1)
+    if count == UNREADABLE and not fields[-1].startswith(b"\0"):
+        text = os.fsdecode(fields[-1])
+        warnings.insert(0, f"BasicVectorHolder::Read, could not interpret line: '{text}'")
+    return warnings

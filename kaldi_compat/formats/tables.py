@@ -1,0 +1,156 @@
+"""From an rspecifier to the bytes of an archive, whatever kind of object its entries hold."""
+
+from __future__ import annotations
+
+import os
+
+from kaldi_compat.formats.specifiers import ReadSpecifier
+from kaldi_compat.formats.streams import command_failure, read_source, source_name
+from kaldi_compat.log import quoted
+from scoring_core.errors import InputError, SamescoreError, shown
+from scoring_core.runtime.text import BYTE_ORDER_MARK, refuse_utf16, with_line_feeds, without_marks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Container
+
+    from scoring_core.runtime.files import Text
+
+    ScriptLine = tuple[int, bytes, bytes]  # The line's number, its key and its source.
+
+
+class Warnings:
+    """What the `p` flag let pass, in Kaldi's words. It reports some only as it closes a table."""
+
+    def __init__(self) -> None:
+        self.reading: list[str] = []
+        self.closing: list[str] = []
+
+
+class Archive:
+    """Entries end to end. If a script listed them, entry n is at script_offsets[n] of `data`."""
+
+    def __init__(self, data: Text, source: str, permissive: bool = False) -> None:
+        self.data = _as_saved(data, source)
+        self.source = source
+        self.permissive = permissive
+        self.warnings = Warnings()
+        self.script_offsets: list[int] = []
+        self.script_lines: list[int] = []
+        self.first_script_key = b""  # Whether or not its entry was wanted.
+
+
+def _as_saved(data: Text, source: str) -> Text:
+    """Without an editor's marks. Kaldi takes a CR within a line for white space, and so do we."""
+    refuse_utf16(data[:4], source)
+    if data.find(b"\0B") >= 0:  # Binary entries may hold any bytes.
+        return data[:].removeprefix(BYTE_ORDER_MARK)
+    return without_marks(data if data.find(b"\n") >= 0 else with_line_feeds(data[:]))
+
+
+def line_end(data: Text, start: int) -> int:
+    """Where a text object ends."""
+    return data.find(b"\n", start) + 1 or len(data)
+
+
+def load_archive(
+    specifier: ReadSpecifier,
+    object_end: Callable[[bytes, int], int] = line_end,
+    wanted: Callable[[], Container[bytes]] | None = None,
+) -> Archive:
+    """`wanted` marks a table that is read by key, and gives the keys to fetch from a script."""
+    data, status = read_source(specifier.source)
+    archive = Archive(data, source_name(specifier.source), specifier.permissive)
+    _check_status(status, specifier.source, archive)
+    if status and not wanted:
+        archive.warnings.closing.append(
+            f"Error detected closing TableReader for archive {quoted(specifier.source)} "
+            "but ignoring it as permissive mode specified."
+        )
+    if specifier.is_script:
+        script = parse_script(archive.data[:], archive.source, specifier.permissive and not wanted)
+        archive.first_script_key = script[0][1] if script else b""
+        if wanted:
+            check_script_keys(script, archive.source, specifier.sorted)
+            keys = wanted()
+            script = [line for line in script if line[1] in keys]
+        failure = "Error opening stream" if wanted else "Failed to open file"
+        _gather(script, object_end, archive, failure)
+    return archive
+
+
+def parse_script(data: bytes, source: str, permissive: bool = False) -> list[ScriptLine]:
+    script = []
+    for number, line in enumerate(data.split(b"\n"), 1):
+        fields = line.split(None, 1)
+        if len(fields) == 2 and 0 not in line:
+            script.append((number, fields[0], fields[1].rstrip()))
+        elif fields and permissive:
+            break
+        elif fields:
+            raise InputError(f"an scp line is 'key source', not '{shown(line)}'", source, number)
+    return script
+
+
+def check_script_keys(script: list[ScriptLine], source: str, must_be_sorted: bool) -> None:
+    seen = set()
+    previous = b""
+    for number, key, _ in script:
+        if key in seen:
+            raise InputError(f"duplicate key {shown(key)}", source, number)
+        if must_be_sorted and key < previous:
+            raise InputError(unsorted(key, previous, "s"), source, number)
+        seen.add(key)
+        previous = key
+
+
+def unsorted(key: bytes, previous: bytes, flag: str) -> str:
+    return (
+        f"key {shown(key)} follows {shown(previous)}, but the {flag} flag promises sorted keys; "
+        "drop the flag or use LC_ALL=C sort"
+    )
+
+
+def _check_status(status: int, source: str, archive: Archive) -> None:
+    if status and not archive.permissive:
+        raise InputError(command_failure(status), source)
+    if status:
+        archive.warnings.closing.append(f"Pipe {source} had nonzero return status {status}")
+
+
+def _read_object(source: str, archive: Archive) -> bytes:
+    data, status = read_source(source)
+    _check_status(status, source, archive)
+    return _as_saved(data, source)[:]
+
+
+def _gather(
+    script: list[ScriptLine],
+    object_end: Callable[[bytes, int], int],
+    archive: Archive,
+    failure: str,
+) -> None:
+    """Replace a script's text by the entries that it points to."""
+    files: dict[bytes, bytes] = {}
+    entries = bytearray()
+    for number, key, source in script:
+        try:
+            path, _, digits = source.rpartition(b":")
+            if path and digits.isdigit() and len(digits) < 100:
+                if path not in files:
+                    files[path] = read_source(f"{os.fsdecode(path)}:0")[0][:]
+                data, offset = files[path], int(digits)
+            else:
+                data, offset = _read_object(os.fsdecode(source), archive), 0
+            end = object_end(data, offset)
+            if not offset < end <= len(data):
+                raise InputError("there is no whole entry here", os.fsdecode(source))
+        except SamescoreError as error:
+            if not archive.permissive:
+                raise InputError(str(error), archive.source, number) from None
+            archive.warnings.reading.append(f"{failure} {quoted(os.fsdecode(source))}")
+            continue
+        archive.script_offsets.append(len(entries))
+        archive.script_lines.append(number)
+        entries += b"%b %b\n" % (key, data[offset:end])
+    archive.data = bytes(entries)

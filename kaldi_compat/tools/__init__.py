@@ -1,0 +1,1 @@
+"""The four commands, and what only they use."""

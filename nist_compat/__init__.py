@@ -1,0 +1,1 @@
+"""NIST's scorers and their file formats."""

@@ -1,0 +1,1 @@
+"""trn, stm, ctm, RTTM and the XML of keyword search."""

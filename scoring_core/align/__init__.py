@@ -1,0 +1,1 @@
+"""Edit-distance alignment: the rules, the results, and a file for each kernel."""

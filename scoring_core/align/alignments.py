@@ -1,0 +1,206 @@
+"""What aligning a batch of pairs gives: a path for each, and the counts that follow from it."""
+
+from __future__ import annotations
+
+from array import array
+
+import cython
+
+from scoring_core.align.rules import DELETION, HIT, INSERTION
+from scoring_core.counts import Counts
+from scoring_core.errors import TooLongError
+from scoring_core.runtime.vocabulary import Vocabulary
+from scoring_core.transcripts import Transcripts
+
+if cython.compiled:
+    from cython.cimports.scoring_core.runtime.primitives import *
+else:
+    from scoring_core.runtime.primitives import Byte, Bytes, Index, Int32s, Int64s
+
+COMPILED: bool = cython.compiled
+MOST_WORDS = 1_000_000  # In one transcript: about a hundred hours of speech.
+TASK_WORDS = 1 << 14
+PAIRS_AT_ONCE = 128
+GAP = -1
+NOT_ALIGNED = -1
+
+
+class Paths:
+    """Where the kernels write. Pair n's path is steps[starts[n]:ends[n]], and has hits[n] hits.
+
+    A path is written backwards from its end. `tasks` cuts the pairs into runs for the threads.
+    """
+
+    def __init__(self, reference: Transcripts, hypothesis: Transcripts) -> None:
+        if len(reference) != len(hypothesis):
+            raise ValueError("each reference needs one hypothesis")
+        self.reference = reference
+        self.hypothesis = hypothesis
+        self.hits = array("i", [NOT_ALIGNED]) * len(reference)
+        self.ends = array("q", [0]) * len(reference)
+        self.tasks: list[tuple[int, int]] = []
+        rows: Int32s = reference.lengths()
+        columns: Int32s = hypothesis.lengths()
+        ends: Int64s = self.ends
+        most_words: Index = MOST_WORDS
+        task_words: Index = TASK_WORDS
+        first: Index = 0
+        words: Index = 0
+        words_in_tasks: Index = 0
+        pair: Index
+        for pair in range(len(ends)):
+            if max(rows[pair], columns[pair]) > most_words:
+                is_reference = rows[pair] > most_words
+                length = rows[pair] if is_reference else columns[pair]
+                raise TooLongError(pair, is_reference, length, most_words)
+            words += rows[pair] + columns[pair]
+            ends[pair] = words
+            if words - words_in_tasks >= task_words or pair + 1 == len(ends):
+                self.tasks.append((first, pair + 1))
+                first = pair + 1
+                words_in_tasks = words
+        self.starts = self.ends[:]
+        self.steps = bytearray(words)
+
+
+class Alignments:
+    """Pair n is reference[n] against hypothesis[n], in lengths[n] steps, errors[n] of them wrong.
+
+    A step's kind is one of those in rules.py.
+    """
+
+    def __init__(self, reference: Transcripts, hypothesis: Transcripts, paths: Paths) -> None:
+        self.reference = reference
+        self.hypothesis = hypothesis
+        self.lengths = array("i", [0]) * len(reference)
+        self.errors = self.lengths[:]
+        self._paths = paths
+        starts: Int64s = paths.starts
+        ends: Int64s = paths.ends
+        hits: Int32s = paths.hits
+        lengths: Int32s = self.lengths
+        errors: Int32s = self.errors
+        pair: Index
+        for pair in range(len(lengths)):
+            lengths[pair] = ends[pair] - starts[pair]
+            errors[pair] = lengths[pair] - hits[pair]
+
+    def __len__(self) -> int:
+        return len(self.reference)
+
+    def path(self, pair: int) -> bytes:
+        """The kind of each step."""
+        return bytes(self._paths.steps[self._paths.starts[pair] : self._paths.ends[pair]])
+
+    def paths(self, first: int, last: int) -> bytes:
+        """The paths of pairs `first` to `last - 1`, end to end."""
+        return b"".join(map(self.path, range(first, last)))
+
+    def counts(self, pair: int) -> Counts:
+        sizes = len(self.reference[pair]), len(self.hypothesis[pair])
+        return _counts(self.lengths[pair], self.errors[pair], *sizes, 1, int(self.errors[pair] > 0))
+
+    def counts_by_pair(self) -> tuple[array[int], list[Counts]]:
+        """For each pair an index into a list of the distinct counts, of which there are few."""
+        terms = (self.lengths, self.errors, self.reference.lengths(), self.hypothesis.lengths())
+        distinct = Vocabulary()
+        indices = _intern_rows(terms, b"", distinct)
+        rows = [array("i", row) for row in distinct.words()]
+        return indices, [
+            _counts(row[0], row[1], row[2], row[3], 1, int(row[1] > 0)) for row in rows
+        ]
+
+    def total(self) -> Counts:
+        return self.totals(array("i", [0]) * len(self), 1)[0]
+
+    def totals(self, groups: Int32s, group_count: int) -> list[Counts]:
+        """The sums for each group, given each pair's group, or -1 to leave the pair out."""
+        lengths: Int32s = self.lengths
+        errors: Int32s = self.errors
+        rows: Int32s = self.reference.lengths()
+        columns: Int32s = self.hypothesis.lengths()
+        terms: Index = 6  # The arguments of `_counts`.
+        result = array("q", [0]) * (terms * group_count)
+        sums: Int64s = result
+        pair: Index
+        for pair in range(len(groups)):
+            at: Index = terms * groups[pair]
+            if at >= 0:
+                sums[at] += lengths[pair]
+                sums[at + 1] += errors[pair]
+                sums[at + 2] += rows[pair]
+                sums[at + 3] += columns[pair]
+                sums[at + 4] += 1
+                sums[at + 5] += errors[pair] > 0
+        return [_counts(*result[at : at + terms]) for at in range(0, len(result), terms)]
+
+    def side_by_side(self, first: Index, last: Index) -> tuple[array[int], array[int]]:
+        """Each side's word, or GAP, at each step of pairs `first` to `last - 1`."""
+        starts: Int64s = self._paths.starts
+        ends: Int64s = self._paths.ends
+        steps: Bytes = self._paths.steps
+        size: Index = sum(self.lengths[first:last])
+        sides = (array("i", [GAP]) * size, array("i", [GAP]) * size)
+        pair: Index
+        at: Index
+        for side, transcripts, gap_step in (
+            (sides[0], self.reference, INSERTION),
+            (sides[1], self.hypothesis, DELETION),
+        ):
+            words: Int32s = side
+            tokens: Int32s = transcripts.tokens
+            token_starts: Int64s = transcripts.starts
+            skipped: Byte = gap_step
+            size = 0
+            for pair in range(first, last):
+                token_at: Index = token_starts[pair]
+                for at in range(starts[pair], ends[pair]):
+                    if steps[at] != skipped:
+                        words[size] = tokens[token_at]
+                        token_at += 1
+                    size += 1
+        return sides
+
+    def confusions(self, with_hits: bool = True) -> dict[tuple[int, int], int]:
+        """How often each reference word, or GAP, met each hypothesis word, or GAP."""
+        # Interning the pairs of ids counts them without a Python object for each step.
+        cells = Vocabulary()
+        totals = array("q")
+        for first in range(0, len(self), PAIRS_AT_ONCE):
+            last = min(first + PAIRS_AT_ONCE, len(self))
+            path = b"" if with_hits else self.paths(first, last)
+            ids: Int32s = _intern_rows(self.side_by_side(first, last), path, cells)
+            totals += array("q", [0]) * (len(cells) - len(totals))
+            _tally(ids, totals)
+        words = array("i", cells.spellings()[0])
+        return dict(zip(zip(words[0::2], words[1::2], strict=True), totals, strict=True))
+
+
+def _counts(*terms: int) -> Counts:
+    steps, errors, reference_words, hypothesis_words, pairs, wrong = terms
+    deletions, insertions = steps - hypothesis_words, steps - reference_words
+    substitutions = errors - deletions - insertions
+    return Counts(steps - errors, substitutions, deletions, insertions, pairs, wrong)
+
+
+def _intern_rows(columns: tuple[array[int], ...], path: Bytes, rows: Vocabulary) -> array[int]:
+    """Intern each row of a table as its bytes. Given a path, skip the rows of its hits."""
+    table = array("i", [0]) * (len(columns) * len(columns[0]))
+    for index, column in enumerate(columns):
+        table[index :: len(columns)] = column
+    row_bytes: Index = len(columns) * table.itemsize
+    spans: Int64s = array("q", [0]) * (2 * len(columns[0]))
+    hit: Byte = HIT
+    count: Index = 0
+    at: Index
+    for at in range(len(columns[0])):
+        spans[2 * count] = row_bytes * at
+        spans[2 * count + 1] = row_bytes * (at + 1)
+        count += len(path) == 0 or path[at] != hit
+    return rows.intern_spans(table.tobytes(), spans, count)
+
+
+def _tally(ids: Int32s, totals: Int64s) -> None:
+    at: Index
+    for at in range(len(ids)):
+        totals[ids[at]] += 1

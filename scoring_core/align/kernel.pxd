@@ -1,0 +1,11 @@
+# Lets a kernel in another file extend Kernel without leaving C. kernel.py explains the names.
+from scoring_core.runtime.primitives cimport Byte, Index, Int32s, Int64s, MutableBytes
+
+cdef class Kernel:
+    cdef Int32s reference, hypothesis, hits
+    cdef Int64s reference_starts, reference_ends, hypothesis_starts, hypothesis_ends, starts, ends
+    cdef MutableBytes steps
+    cdef bint diagonal_before_deletion, diagonal_before_insertion
+    cdef Index row, column, step_at
+
+    cdef Index trace(self, Index reference_at, Index hypothesis_at) except? -1 nogil

@@ -1,0 +1,65 @@
+"""What every reader of transcripts returns, and how a file's reader is chosen."""
+
+from __future__ import annotations
+
+from scoring_core.errors import InputError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from array import array
+    from collections.abc import Callable, Sequence
+
+    from scoring_core.runtime.vocabulary import Vocabularies
+    from scoring_core.transcripts import Transcripts
+
+    Place = tuple[str, int | None]  # A file, and a line if there is one.
+
+
+class Corpus:
+    """Utterance n has the words transcripts[n] and the id ids[n]. Without ids, `ids` is None.
+
+    Corpora that are to be compared share their vocabularies. `source` names the whole corpus.
+    `places` has each utterance's line in `source`, or is a function that gives its Place.
+    """
+
+    # A reader sets those of these that its format has.
+    speakers: Sequence[str] | None = None
+    file_names: Callable[[], list[bytes]] | None = None  # The paths that the ids were cut from.
+    ids_may_be_words = False  # They are just the first word of each line.
+    is_one_file = False  # One utterance, whose id is just its file's name.
+
+    def __init__(
+        self,
+        transcripts: Transcripts,
+        ids: array[int] | None,
+        vocabularies: Vocabularies,
+        source: str,
+        places: Sequence[int] | Callable[[int], Place] | None = None,
+    ) -> None:
+        self.transcripts = transcripts
+        self.ids = ids
+        self.vocabularies = vocabularies
+        self.source = source
+        self.places = places
+
+    def __len__(self) -> int:
+        return len(self.transcripts)
+
+    def id(self, utterance: int) -> bytes:
+        """Utterances without ids are numbered from 1."""
+        if self.ids is None:
+            return b"%d" % (utterance + 1)
+        return self.vocabularies.ids.word(self.ids[utterance])
+
+    def all_ids(self) -> list[bytes]:
+        if self.ids is None:
+            return list(map(self.id, range(len(self))))
+        return self.vocabularies.ids.words_of(self.ids)
+
+    def place(self, utterance: int) -> Place:
+        if callable(self.places):
+            return self.places(utterance)
+        return self.source, None if self.places is None else self.places[utterance]
+
+    def error(self, utterance: int, problem: str) -> InputError:
+        return InputError(problem, *self.place(utterance))

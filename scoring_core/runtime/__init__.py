@@ -1,0 +1,1 @@
+"""Plumbing: files, text, byte primitives, interning, threads and the process."""

@@ -1,0 +1,79 @@
+"""Reading whole files, the same way in every tool."""
+
+from __future__ import annotations
+
+import os
+
+from scoring_core.errors import InputError, LimitError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mmap import mmap
+
+    Text = bytes | mmap  # Slicing either gives bytes.
+
+MOST_BYTES = 2_000_000_000  # In one input. It also keeps every count within 32 bits.
+READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+PIPE_BYTES = 1 << 16
+FIRST_READ_BYTES = 1 << 12  # Enough for most label files, which come by the thousand.
+HUGE_PAGE_BYTES = 1 << 21
+
+
+def read_input(file: str | os.PathLike[str] | int, name: str = "", offset: int = 0) -> Text:
+    """The bytes of a path or an open descriptor. Any failure is an InputError at `name`."""
+    name = name or str(file)
+    try:
+        if isinstance(file, int):
+            return _read_rest(file, name, b"")
+        return read_file(os.fspath(file), offset)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", name) from None
+
+
+def read_file(path: str | bytes, offset: int = 0) -> Text:
+    """The bytes from `offset` on. Raises OSError, or LimitError."""
+    descriptor = os.open(path, READ_FLAGS)
+    try:
+        if offset > 0:
+            if offset > os.fstat(descriptor).st_size:
+                raise InputError(f"offset {offset} is past the end of the file", os.fsdecode(path))
+            os.lseek(descriptor, offset, os.SEEK_SET)
+        start = os.read(descriptor, FIRST_READ_BYTES)
+        more = os.read(descriptor, 1)
+        return _read_rest(descriptor, os.fsdecode(path), start + more, offset) if more else start
+    finally:
+        os.close(descriptor)
+
+
+def _read_rest(descriptor: int, source: str, start: bytes, skipped: int = 0) -> Text:
+    """A file is refused by its size, and a pipe or a device once it is past the limit."""
+    expected = os.fstat(descriptor).st_size - skipped
+    blocks: list[Text] = [start] if start else []
+    size = len(start)
+    with open(descriptor, "rb", buffering=0, closefd=False) as file:
+        if HUGE_PAGE_BYTES < expected <= MOST_BYTES and (pages := _huge_pages(expected)):
+            pages[:size] = start
+            size += file.readinto(memoryview(pages)[size:])
+            blocks = [pages if size == expected else pages[:size]]
+        while max(size, expected) <= MOST_BYTES:
+            block = file.read(max(expected - size, PIPE_BYTES))
+            if not block:
+                return blocks[0] if len(blocks) == 1 else b"".join(blocks)
+            blocks.append(block)
+            size += len(block)
+    raise LimitError(f"{source}: the limit for one input is {MOST_BYTES:,} bytes; split it")
+
+
+def _huge_pages(size: int) -> mmap | None:
+    """Memory that fills with few page faults, where Linux has it: 15% of hresults-corpus.
+
+    Mapping the file itself is hardly quicker, and crashes if the file is emptied meanwhile.
+    """
+    import mmap
+
+    try:
+        pages = mmap.mmap(-1, size, mmap.MAP_PRIVATE)  # type: ignore[attr-defined, unused-ignore]
+        pages.madvise(mmap.MADV_HUGEPAGE)  # type: ignore[attr-defined, unused-ignore]
+    except (AttributeError, OSError):
+        return None
+    return pages

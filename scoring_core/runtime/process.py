@@ -1,0 +1,36 @@
+"""How a drop-in's process starts and ends."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import NoReturn
+
+# What a shell reports for a program killed by SIGINT or SIGPIPE, as the legacy tools are.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+REUSED_BYTES = 4 << 20
+
+
+def run_tool(main: Callable[[list[str]], int]) -> NoReturn:
+    """Call a tool's `main` with the whole of argv, and leave with its status.
+
+    `main` reports its own errors, a failure to flush stdout among them, but lets
+    BrokenPipeError and KeyboardInterrupt through: they end the process quietly.
+    """
+    gc.disable()
+    # Once glibc has freed a block this large it keeps freed memory for reuse, which saves page
+    # faults worth a tenth of a job. The block is never touched, so it costs nothing.
+    bytes(REUSED_BYTES)
+    try:
+        status = main(sys.argv)
+    except BrokenPipeError:
+        status = PIPE_CLOSED
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    os._exit(status)  # Tearing the interpreter down would cost more than a small job does.

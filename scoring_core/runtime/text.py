@@ -1,0 +1,50 @@
+"""Text as editors save it. Every reader takes its rules on marks and line ends from here."""
+
+from __future__ import annotations
+
+import os
+
+from scoring_core.errors import InputError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from scoring_core.runtime.files import Text
+
+BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+DOS_END_OF_FILE = b"\x1a"
+HEAD_BYTES = 4096  # How far into a file a header or a signature is looked for.
+
+
+def clean_text(data: Text, source: str) -> bytes:
+    """The text with line feeds alone and no marks. Raises InputError if it is not text."""
+    refuse_utf16(data[:4], source)
+    text = without_marks(with_line_feeds(data[:]))[:]
+    if 0 in text:
+        raise InputError("a null byte: this is not text", source, line_number(text, text.find(0)))
+    return text
+
+
+def refuse_utf16(start: bytes, source: str | bytes) -> None:
+    """Given a text's first four bytes. UTF-16 words would silently never match."""
+    if start[:2] in (b"\xff\xfe", b"\xfe\xff") or (
+        0 in start and b"\0\0" in (start[0::2], start[1::2])
+    ):
+        raise InputError("this is UTF-16 or UTF-32 text; save it as UTF-8", os.fsdecode(source), 1)
+
+
+def with_line_feeds(data: bytes) -> bytes:
+    """CRLF and a lone CR each become a line feed."""
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if ord("\r") in data else data
+
+
+def without_marks(data: Text) -> Text:
+    """Drop byte-order marks and DOS end-of-file bytes, also where `cat` has joined files."""
+    for mark in (DOS_END_OF_FILE, BYTE_ORDER_MARK):
+        if data.find(mark[:1]) >= 0:
+            data = data[:].removeprefix(mark).replace(b"\n" + mark, b"\n")
+            data = data.removesuffix(DOS_END_OF_FILE)
+    return data
+
+
+def line_number(data: Text, position: int) -> int:
+    return with_line_feeds(data[:position]).count(b"\n") + 1

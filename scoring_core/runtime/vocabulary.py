@@ -1,0 +1,226 @@
+"""Interning: each distinct byte string gets the next small integer."""
+
+from __future__ import annotations
+
+from array import array
+
+import cython
+
+if cython.compiled:
+    from cython.cimports.scoring_core.runtime.primitives import *
+else:
+    from scoring_core.runtime.primitives import (
+        Bytes,
+        Index,
+        Int32s,
+        Int64s,
+        MutableBytes,
+        UInt64,
+        UInt64s,
+        Void,
+        eight_bytes,
+        put_bytes,
+    )
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _scrambled(value: UInt64) -> UInt64:
+    golden_ratio: UInt64 = 0x9E3779B97F4A7C15
+    all_bits: UInt64 = 0xFFFFFFFFFFFFFFFF
+    return ((value ^ value >> 29) * golden_ratio) & all_bits
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _fingerprint(data: Bytes, start: Index, end: Index) -> UInt64:
+    """A word of under eight bytes is its own fingerprint. A longer one's has the top bit set."""
+    one: UInt64 = 1
+    length: UInt64 = end - start
+    value: UInt64 = 0
+    at: Index
+    if length >= 8:
+        for at in range(start, end - 8, 8):
+            value = _scrambled(value ^ eight_bytes(data, at))
+        return _scrambled(value ^ eight_bytes(data, end - 8)) ^ length | one << 63
+    if start + 8 <= len(data):
+        value = eight_bytes(data, start) & ((one << 8 * length) - 1)
+    else:
+        for at in range(start, end):
+            value |= cython.cast(UInt64, data[at]) << 8 * (at - start)
+    return value | length << 56
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _same_long_word(
+    data: Bytes, start: Index, other: Bytes, at: Index, length: Index
+) -> cython.bint:
+    offset: Index
+    last: Index = length - 8
+    for offset in range(0, last, 8):
+        if eight_bytes(data, start + offset) != eight_bytes(other, at + offset):
+            return False
+    return eight_bytes(data, start + last) == eight_bytes(other, at + last)
+
+
+@cython.final
+@cython.cclass
+class Vocabulary:
+    """Ids count up from 0 in order of first appearance."""
+
+    _slots: Int32s  # Open addressing: the id plus one, or 0 if free.
+    _fingerprints: UInt64s
+    _shift: Index
+    _text_bytes: bytearray
+    _text: MutableBytes
+    _offsets: Int64s
+    _size: Index
+
+    def __init__(self) -> None:
+        self._slots = array("i", [0]) * 1024
+        self._fingerprints = array("Q", [0]) * 256
+        self._shift = 54
+        self._text = self._text_bytes = bytearray(2048)
+        self._offsets = array("q", [0]) * 257
+        self._size = 0
+
+    def __len__(self) -> int:
+        return self._size
+
+    def intern(self, word: bytes) -> int:
+        return self._id(word, 0, len(word), True) - 1
+
+    def find(self, word: bytes) -> int:
+        """The word's id, or -1."""
+        return self._id(word, 0, len(word), False) - 1
+
+    def intern_spans(self, data: Bytes, spans: Int64s, count: Index) -> array[int]:
+        """The ids of `count` words of `data`. `spans` holds a start and an end for each."""
+        return self._ids(data, spans, count, True)
+
+    def intern_all(self, words: list[bytes]) -> array[int]:
+        return array("i", [self._id(word, 0, len(word), True) - 1 for word in words])
+
+    def find_spans(self, data: Bytes, spans: Int64s, count: Index) -> array[int]:
+        """As `intern_spans`, but an unknown word gives -1."""
+        return self._ids(data, spans, count, False)
+
+    @cython.ccall
+    def word(self, word_id: Index) -> bytes:
+        if not 0 <= word_id < self._size:
+            raise IndexError(word_id)
+        return bytes(self._text_bytes[self._offsets[word_id] : self._offsets[word_id + 1]])
+
+    def words_of(self, ids: Int32s) -> list[bytes]:
+        return [self.word(ids[at]) for at in range(len(ids))]
+
+    def words(self) -> list[bytes]:
+        text: bytes = bytes(self._text[: self._offsets[self._size]])
+        return [text[self._offsets[at] : self._offsets[at + 1]] for at in range(self._size)]
+
+    def spellings(self) -> tuple[bytes, array[int]]:
+        """The words end to end, and offsets: word n is text[offsets[n]:offsets[n + 1]]."""
+        offsets = array("q", bytes(self._offsets[: self._size + 1]))
+        return bytes(self._text[: self._offsets[self._size]]), offsets
+
+    @cython.cfunc
+    def _ids(self, data: Bytes, spans: Int64s, count: Index, add: cython.bint) -> array[int]:
+        result = array("i", [0]) * count
+        ids: Int32s = result
+        index: Index
+        first: Index
+        for first in range(0, count, 64):
+            if len(self._slots) > 1 << 18:
+                self._fetch_ahead(data, spans, ids, first, min(first + 64, count))
+            for index in range(first, min(first + 64, count)):
+                ids[index] = self._id(data, spans[2 * index], spans[2 * index + 1], add) - 1
+        return result
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _fetch_ahead(
+        self, data: Bytes, spans: Int64s, scratch: Int32s, first: Index, last: Index
+    ) -> Void:
+        """Touch what these words need. Loads that no branch waits for miss the cache together."""
+        index: Index
+        for index in range(first, last):
+            fingerprint: UInt64 = _fingerprint(data, spans[2 * index], spans[2 * index + 1])
+            scratch[index] = _scrambled(fingerprint) >> self._shift
+        for index in range(first, last):
+            scratch[index] = max(self._slots[scratch[index]] - 1, 0)
+        for index in range(first, last):
+            word: Index = scratch[index]
+            scratch[index] = (self._fingerprints[word] & 1) + self._text[self._offsets[word]]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def _id(self, data: Bytes, start: Index, end: Index, add: cython.bint) -> Index:
+        """The id plus one, or 0."""
+        fingerprint: UInt64 = _fingerprint(data, start, end)
+        slot: Index = _scrambled(fingerprint) >> self._shift
+        found: Index = self._slots[slot]
+        while found and not (
+            self._fingerprints[found - 1] == fingerprint
+            and (end - start < 8 or self._spells(found - 1, data, start, end))
+        ):
+            slot = (slot + 1) & (len(self._slots) - 1)
+            found = self._slots[slot]
+        if found or not add:
+            return found
+        used: Index = self._offsets[self._size]
+        if used + end - start + 8 > len(self._text):
+            self._grow_text(used, used + end - start + 8)
+        self._offsets[self._size + 1] = put_bytes(self._text, used, data, start, end)
+        self._fingerprints[self._size] = fingerprint
+        self._size += 1
+        self._slots[slot] = self._size
+        if self._size == len(self._fingerprints):
+            self.reserve(2 * self._size)
+        return self._size
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _spells(self, word_id: Index, data: Bytes, start: Index, end: Index) -> cython.bint:
+        at: Index = self._offsets[word_id]
+        return self._offsets[word_id + 1] - at == end - start and _same_long_word(
+            data, start, self._text, at, end - start
+        )
+
+    def _grow_text(self, used: Index, needed: Index) -> None:
+        self._text = self._text_bytes = self._text_bytes[:used].ljust(2 * needed, b"\0")
+
+    def reserve(self, size: Index) -> None:
+        """Make room for this many words in all, which is quicker than growing in steps."""
+        if size <= len(self._fingerprints):
+            return
+        size = max(size, 2 * len(self._fingerprints))
+        fingerprints: UInt64s = array("Q", [0]) * size
+        offsets: Int64s = array("q", [0]) * (size + 1)
+        fingerprints[: self._size] = self._fingerprints[: self._size]
+        offsets[: self._size + 1] = self._offsets[: self._size + 1]
+        slot_count: Index = len(self._slots)
+        while slot_count < 3 * size:  # A sparse table seldom needs a second probe.
+            slot_count *= 2
+            self._shift -= 1
+        slots: Int32s = array("i", [0]) * slot_count
+        word_id: Index
+        for word_id in range(self._size):
+            slot: Index = _scrambled(fingerprints[word_id]) >> self._shift
+            while slots[slot]:
+                slot = (slot + 1) & (len(slots) - 1)
+            slots[slot] = word_id + 1
+        self._slots, self._fingerprints, self._offsets = slots, fingerprints, offsets
+
+
+class Vocabularies:
+    """What the corpora of one job share, so that equal words, and equal ids, get equal numbers."""
+
+    def __init__(self) -> None:
+        self.words = Vocabulary()
+        self.ids = Vocabulary()
