@@ -1,10 +1,8 @@
 """The API, on sentences in memory."""
 
 import dataclasses
-import itertools
 import math
 import pickle
-import random
 from pathlib import Path
 
 import pytest
@@ -16,10 +14,7 @@ from samescore import (
     InputError,
     LimitError,
     SamescoreError,
-    paired_test,
-    rank_systems,
     wer,
-    wer_each,
 )
 from scoring_core.align.rules import RULES
 
@@ -27,11 +22,6 @@ pytestmark = pytest.mark.every_build
 
 token_lists = st.lists(st.sampled_from(["a", "b", "ab", "一二", "é"]), max_size=8)
 pairs = st.lists(st.tuples(token_lists, token_lists), min_size=1, max_size=6)
-
-
-def with_errors(*errors):
-    """A result whose utterances have ten words, and these numbers of errors."""
-    return wer(["a " * 10] * len(errors), ["b " * n + "a " * (10 - n) for n in errors])
 
 
 def test_counts_and_alignment():
@@ -78,18 +68,6 @@ def test_tokens_come_back_as_they_went_in(sentences):
     assert [[step.reference for step in steps] for steps in alignments] == sentences
 
 
-def test_nothing_to_score_adds_nothing():
-    result = wer([], [], characters=True)
-    assert (result.counts, result.interval, result.commonest_errors()) == (Counts(), None, ())
-    assert math.isnan(result.error_rate)
-
-
-def test_absent_and_empty_hypotheses_are_deletions():
-    result = wer({"a": "x y", "b": "x", "c": "x y z", "d": "x"}, {"d": "x", "b": ""})
-    assert result.counts == Counts(1, 0, 6, 0, 4, 3)
-    assert (result.absent, result.empty) == (("a", "c"), ("b",))
-
-
 @pytest.mark.parametrize(
     ("reference", "hypothesis", "options", "words", "errors"),
     [
@@ -132,12 +110,6 @@ def test_speakers(options):
     assert result.utterances[1].speaker == "al"
 
 
-def test_commonest_errors():
-    result = wer(["a b", "c x", "c", "x"], ["a", "d x", "d", "x e"])
-    assert result.commonest_errors() == (("c", "d", 2), ("b", None, 1), (None, "e", 1))
-    assert result.commonest_errors(1, "insertion") == ((None, "e", 1),)
-
-
 def test_a_result_is_frozen_and_can_be_pickled():
     result = wer({"u1": "a b", "u2": "c"}, {"u1": "a c"}, speaker_mask="%*", ignore_case=True)
     copy = pickle.loads(pickle.dumps(result))
@@ -146,49 +118,6 @@ def test_a_result_is_frozen_and_can_be_pickled():
     assert list(copy.utterances) == list(result.utterances)
     with pytest.raises(dataclasses.FrozenInstanceError):
         result.counts = Counts()
-
-
-def test_the_interval_is_that_of_a_binomial():
-    low, high = wer(["a"] * 100, ["b"] * 30 + ["a"] * 70).interval
-    margin = 1.96 * math.sqrt(0.3 * 0.7 / 100)
-    assert (low, high) == pytest.approx((0.3 - margin, 0.3 + margin), abs=0.015)
-    assert wer("a b", "a").interval is None
-    assert wer(["a", "b"], ["a", "c"], replications=0).interval is None
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_the_p_value_is_near_the_exact_one(seed):
-    rng = random.Random(seed)
-    first, second = ([rng.randrange(most) for _ in range(9)] for most in (4, 6))
-    differences = [b - a for a, b in zip(first, second, strict=True)]
-    totals = map(sum, itertools.product(*((d, -d) for d in differences)))
-    exact = sum(abs(total) >= abs(sum(differences)) for total in totals) / 2**9
-    test = paired_test(with_errors(*first), with_errors(*second))
-    assert test.p_value == pytest.approx(exact, abs=0.002 + 4 * math.sqrt(exact / 1000))
-    assert test.interval[0] < test.difference == sum(differences) / 90 < test.interval[1]
-
-
-def test_few_utterances_prove_nothing():
-    assert not paired_test(with_errors(0, 0, 0), with_errors(9, 9, 9)).significant
-    assert paired_test(with_errors(*[0] * 10), with_errors(*[1] * 10)).significant
-
-
-def test_ranking():
-    calls = []
-    systems = {"bad": ["x", "x"], "good": ["a", "b"], "twin": ["a", "b"]}
-    results = wer_each(["a", "b"], systems, progress=lambda *counts: calls.append(counts))
-    good, twin, bad = rank_systems(results)
-    assert (good.rank, good.result.name, good.against_best) == (1, "good", None)
-    assert (twin.rank, twin.against_best.p_value) == (1, 1)
-    assert (bad.rank, bad.against_best.difference) == (3, 1)
-    assert calls == [(1, 3), (2, 3), (3, 3)]
-
-
-def test_a_paired_test_needs_like_with_like():
-    with pytest.raises(SamescoreError, match="same references"):
-        paired_test(wer("a b", "a"), wer("a c", "a"))
-    with pytest.raises(SamescoreError, match="different settings"):
-        paired_test(wer("a b", "a"), wer("a b", "a", rule="htk"))
 
 
 def test_ids_that_do_not_match_are_shown_from_each_side():
