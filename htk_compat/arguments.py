@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from htk_compat.errors import HtkError
-from htk_compat.formats.sources import require_source
+from htk_compat.formats.passages import require_htk_file
 from scoring_core.errors import shown
 from scoring_core.runtime.c_numbers import f32
 
@@ -41,7 +41,7 @@ def is_switch(text: bytes) -> bool:
 
 def read_script(path: bytes) -> list[bytes]:
     """The words of a -S file. They may be quoted, and have no escapes."""
-    source = require_source(
+    source = require_htk_file(
         path, (5010, f"SetScriptFile: Cannot open script file {os.fsdecode(path)}")
     )
     data = source.data = source.text()

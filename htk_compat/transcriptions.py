@@ -136,9 +136,9 @@ def _header_end(data: bytes, source: str) -> int:
 def _read_mlf(data: bytes, source: str, words: Vocabulary, keys: Vocabulary) -> Transcriptions:
     from htk_compat.formats.labels import read_labels
     from htk_compat.formats.mlf import WILDCARD, read_mlf
-    from htk_compat.formats.sources import Source
+    from htk_compat.formats.passages import HtkFile
 
-    mlf = read_mlf(Source(source, data))
+    mlf = read_mlf(HtkFile(source, data))
     for position in mlf.unclosed_patterns:
         raise InputError("this pattern has no closing quote", source, line_number(data, position))
     starts = mlf.passages.starts

@@ -8,7 +8,7 @@ from htk_compat.arguments import c_integer, c_number, starts_like_number
 from htk_compat.errors import HtkError
 from htk_compat.formats.config import Config, Setting
 from htk_compat.formats.labels import read_string
-from htk_compat.formats.sources import require_source
+from htk_compat.formats.passages import require_htk_file
 
 BOOLEANS = {b"T": True, b"TRUE": True, b"F": False, b"FALSE": False}
 DEEPEST_INCLUDE = 16
@@ -35,7 +35,7 @@ class _Parser:
 
     def __init__(self, path: bytes, config: Config, depth: int) -> None:
         name = os.fsdecode(path)
-        self.source = require_source(
+        self.source = require_htk_file(
             path,
             (5010, f"InitSource: Cannot open source file {name}"),
             (5010, f"ReadConfigFile: Can't open file {name}"),

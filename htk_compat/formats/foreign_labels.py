@@ -7,7 +7,7 @@ import cython
 from htk_compat.errors import HtkError, warning
 from htk_compat.formats.label_sets import LabelSets
 from htk_compat.formats.labels import NOT_A_NUMBER, is_number
-from htk_compat.formats.sources import IN_MLF, Passages
+from htk_compat.formats.passages import IN_MLF, Passages
 from scoring_core.errors import shown
 from scoring_core.runtime.c_numbers import leading_float
 from scoring_core.runtime.vocabulary import Vocabulary

@@ -5,27 +5,27 @@ Each function gets the result so far, the file, where the passage starts, and th
 
 from htk_compat.errors import HtkError
 from htk_compat.formats.label_sets import LabelSets
-from htk_compat.formats.sources import Source
+from htk_compat.formats.passages import HtkFile
 from scoring_core.errors import shown
 
 NO_LABEL = (6550, "LoadHTKList: Label Name Expected")
 JUNK = (6550, "LoadHTKLabels: Junk at end of HTK transcription")
 
 
-def loose_dot(result: LabelSets, source: Source, passage: int, start: int, end: int) -> None:
+def loose_dot(result: LabelSets, source: HtkFile, passage: int, start: int, end: int) -> None:
     result.note(source, start, "HTK counts a final . with spaces round it or no newline as a word")
 
 
-def loose_slashes(result: LabelSets, source: Source, passage: int, start: int, end: int) -> None:
+def loose_slashes(result: LabelSets, source: HtkFile, passage: int, start: int, end: int) -> None:
     result.note(source, start, "HTK counts a /// with spaces round it or no newline as a word")
 
 
-def open_quote(result: LabelSets, source: Source, passage: int, start: int, end: int) -> None:
+def open_quote(result: LabelSets, source: HtkFile, passage: int, start: int, end: int) -> None:
     result.note(source, start, "HTK reads an unclosed quote on into the next lines")
 
 
 def incomplete_escape(
-    result: LabelSets, source: Source, passage: int, start: int, end: int
+    result: LabelSets, source: HtkFile, passage: int, start: int, end: int
 ) -> None:
     raise HtkError(
         f"{source.place(start)}: {shown(source.data[start:end])} has an incomplete escape; "
@@ -34,7 +34,7 @@ def incomplete_escape(
     )
 
 
-def missing_label(result: LabelSets, source: Source, passage: int, start: int, end: int) -> None:
+def missing_label(result: LabelSets, source: HtkFile, passage: int, start: int, end: int) -> None:
     """One number is a label, unless it is the start of a timed line that was cut short."""
     line = source.data[start:end]
     before = source.data[max(passage, start - 4096) : start].rstrip().rpartition(b"\n")[2].split()
@@ -48,14 +48,14 @@ def missing_label(result: LabelSets, source: Source, passage: int, start: int, e
 
 
 def empty_first_alternative(
-    result: LabelSets, source: Source, passage: int, start: int, end: int
+    result: LabelSets, source: HtkFile, passage: int, start: int, end: int
 ) -> None:
     raise HtkError(
         f"{source.place(start)}: the first alternative has no labels; remove this ///", JUNK
     )
 
 
-def swallowed_entry(result: LabelSets, source: Source, passage: int, start: int, end: int) -> None:
+def swallowed_entry(result: LabelSets, source: HtkFile, passage: int, start: int, end: int) -> None:
     """A quoted name with the entry's own extension is the next pattern."""
     data = source.data
     pattern = data[data.rfind(b"\n", 0, passage - 1) + 1 : passage].split(b'"')[1]
@@ -69,11 +69,11 @@ def swallowed_entry(result: LabelSets, source: Source, passage: int, start: int,
         )
 
 
-def byte_order_mark(result: LabelSets, source: Source, passage: int, start: int, end: int) -> None:
+def byte_order_mark(result: LabelSets, source: HtkFile, passage: int, start: int, end: int) -> None:
     result.note(source, start, "HTK takes a byte-order mark for part of the first label")
 
 
-def stray_number(result: LabelSets, source: Source, passage: int, start: int, end: int) -> None:
+def stray_number(result: LabelSets, source: HtkFile, passage: int, start: int, end: int) -> None:
     raise HtkError(
         f"{source.place(start)}: `{shown(source.data[start:end])}` has a number where a label "
         "belongs; a line is `[start [end]] label [score]`, and such a label needs quotes",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 
 from htk_compat.errors import HtkError
-from htk_compat.formats.sources import Source
+from htk_compat.formats.passages import HtkFile
 from scoring_core.transcripts import Transcripts, end_to_end
 
 
@@ -31,7 +31,7 @@ class LabelSets:
     def __len__(self) -> int:
         return len(self.first_lists) - 1
 
-    def note(self, source: Source, position: int, reason: str) -> None:
+    def note(self, source: HtkFile, position: int, reason: str) -> None:
         if reason not in self.notes:
             self.notes[reason] = source.place(position)
 

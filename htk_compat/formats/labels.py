@@ -8,7 +8,7 @@ import cython
 
 from htk_compat.errors import HtkError
 from htk_compat.formats.label_sets import LabelSets
-from htk_compat.formats.sources import DOT_CLOSES, IN_MLF, LOOSE_DOT, MARKED, Passages, Source
+from htk_compat.formats.passages import DOT_CLOSES, IN_MLF, LOOSE_DOT, MARKED, HtkFile, Passages
 from scoring_core.runtime.c_numbers import leading_float
 from scoring_core.runtime.vocabulary import Vocabulary
 
@@ -243,7 +243,7 @@ class _Parser:
     touched: Byte  # Keeps the compiler from dropping loads that only fill the cache.
 
     # The current passage, and its current list.
-    source: Source
+    source: HtkFile
     passage_start: Index
     flags: Byte
     alternatives: Index
@@ -299,7 +299,7 @@ class _Parser:
         self.times = array("d", [0]) * (3 * labels if self.timed else 0)
 
     def parse(self) -> None:
-        sources: list[Source] = self.passages.sources
+        sources: list[HtkFile] = self.passages.sources
         starts: Int64s = self.passages.starts
         ends: Int64s = self.passages.ends
         flags: Bytes = self.passages.flags

@@ -7,7 +7,7 @@ from array import array
 import cython
 
 from htk_compat.errors import HtkError
-from htk_compat.formats.sources import DOT_CLOSES, IN_MLF, LOOSE_DOT, Passages, Source
+from htk_compat.formats.passages import DOT_CLOSES, IN_MLF, LOOSE_DOT, HtkFile, Passages
 from scoring_core.runtime.text import BYTE_ORDER_MARK
 
 if cython.compiled:
@@ -94,7 +94,7 @@ def _closes_loosely(data: Text, line_start: int, line_end: int, always: bool) ->
     return True
 
 
-def _redirection(source: Source, start: int, end: int) -> tuple[bytes, bool] | None:
+def _redirection(source: HtkFile, start: int, end: int) -> tuple[bytes, bool] | None:
     """What the text after a pattern says about where its labels are."""
     rest = source.data[start:end].lstrip()
     if not rest.startswith((b"->", b"=>")):
@@ -130,7 +130,7 @@ def _gathered(data: Bytes, spans: Int64s, count: Index, offset: Index) -> bytear
     return result
 
 
-def read_mlf(source: Source, spaced_dots_close: bool = False) -> Mlf:
+def read_mlf(source: HtkFile, spaced_dots_close: bool = False) -> Mlf:
     """Index the entries. `spaced_dots_close` is HTK's V1COMPAT."""
     if not source.data:
         raise HtkError(

@@ -24,7 +24,7 @@ MOST_EXPANSION = 4_000_000  # Characters that all the substitutions of one scrip
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 
-class Setting:
+class TclValue:
     """A value, and where it was set."""
 
     __slots__ = ("line", "source", "value")
@@ -35,11 +35,11 @@ class Setting:
         self.line = line
 
 
-class Settings:
+class TclVariables:
     """Global variables, by name: `x`, or `x(index)` for an element of an array."""
 
     def __init__(self) -> None:
-        self.variables: dict[str, Setting] = {}
+        self.variables: dict[str, TclValue] = {}
         self._is_array = {"env": True}
 
     def read(self, path: str) -> None:
@@ -61,7 +61,7 @@ class Settings:
         except TclError as error:
             raise InputError(str(error), source, script.line) from None
 
-    def set(self, name: str, setting: Setting) -> None:
+    def set(self, name: str, setting: TclValue) -> None:
         self.variables[self._claim(name)] = setting
 
     def value(self, name: str) -> str:
@@ -91,7 +91,7 @@ def _quote(text: str) -> str:
 class _Script:
     """Parses and evaluates in one pass. `line` is that of the command in hand."""
 
-    def __init__(self, text: str, source: str, settings: Settings) -> None:
+    def __init__(self, text: str, source: str, settings: TclVariables) -> None:
         self._text = text
         self._source = source
         self._settings = settings
@@ -239,5 +239,5 @@ class _Script:
                 "set takes a name and one value; put quotes round a value with spaces, "
                 "and ;# before a comment"
             )
-        self._settings.set(arguments[0], Setting(arguments[1], self._source, self.line))
+        self._settings.set(arguments[0], TclValue(arguments[1], self._source, self.line))
         return arguments[1]

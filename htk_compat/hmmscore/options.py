@@ -8,7 +8,7 @@ from scoring_core.errors import InputError, SamescoreError, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from htk_compat.formats.tcl_settings import Settings
+    from htk_compat.formats.tcl_settings import TclVariables
 
 SYNOPSIS = "hmmscore.tcl reference hypothesis [options]"
 USAGE = f"""\
@@ -68,21 +68,21 @@ class Options:
         )
 
 
-def _settings(options: list[tuple[str, str]]) -> Settings:
+def _settings(options: list[tuple[str, str]]) -> TclVariables:
     from htk_compat.formats.tcl_lists import to_text
-    from htk_compat.formats.tcl_settings import Setting, Settings
+    from htk_compat.formats.tcl_settings import TclValue, TclVariables
 
-    settings = Settings()
-    settings.set(SUPPRESS, Setting("", "-suppress"))
+    settings = TclVariables()
+    settings.set(SUPPRESS, TclValue("", "-suppress"))
     for option, value in options:
         if option == "-config":
             settings.read(value)
         else:
-            settings.set(SUPPRESS, Setting(to_text(os.fsencode(value)), option))
+            settings.set(SUPPRESS, TclValue(to_text(os.fsencode(value)), option))
     return settings
 
 
-def _suppressed(settings: Settings) -> list[bytes]:
+def _suppressed(settings: TclVariables) -> list[bytes]:
     from htk_compat.formats.tcl_lists import TclError, split_list, to_bytes
 
     setting = settings.variables[SUPPRESS]
@@ -94,7 +94,7 @@ def _suppressed(settings: Settings) -> list[bytes]:
         ) from None
 
 
-def _parameter(name: str, value: str, settings: Settings | None) -> str:
+def _parameter(name: str, value: str, settings: TclVariables | None) -> str:
     if value == "-":
         setting = settings.variables.get(f"param(train,{name})") if settings else None
         if setting is None:

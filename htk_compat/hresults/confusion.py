@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from htk_compat.errors import HtkError
-from htk_compat.formats.sources import Passages
+from htk_compat.formats.passages import Passages
 from htk_compat.hresults.layout import bar
 from scoring_core.align.alignments import GAP, Alignments
 from scoring_core.errors import shown

@@ -6,12 +6,12 @@ import os
 
 from htk_compat.arguments import Arguments
 from htk_compat.errors import warning
-from htk_compat.formats.sources import require_source
+from htk_compat.formats.passages import require_htk_file
 from htk_compat.hresults.label_list import read_label_list
 from htk_compat.hresults.layout import bar
 from htk_compat.hresults.lookup import LabelTable
 from htk_compat.hresults.options import Options
-from htk_compat.hresults.pairing import Pairs, load_mlf, pair_up
+from htk_compat.hresults.rec_files import Pairs, load_mlf, pair_up
 from htk_compat.hresults.recognition import Recognition
 from htk_compat.hresults.report import RecognitionReport
 from htk_compat.hresults.selection import Selection, select
@@ -53,7 +53,7 @@ def _find_pairs(
     table = LabelTable()
 
     def load_references(path: bytes) -> None:
-        source = require_source(
+        source = require_htk_file(
             path, (6510, f"LoadMasterFile: cannot open MLF {os.fsdecode(path)}")
         )
         write(load_mlf(table, source, options.version_one)[1])

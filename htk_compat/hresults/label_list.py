@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from htk_compat.errors import HtkError
-from htk_compat.formats.sources import require_source
+from htk_compat.formats.passages import require_htk_file
 from htk_compat.hresults.options import Options
 from scoring_core.errors import InputError
 from scoring_core.runtime.text import refuse_utf16, without_marks
@@ -29,7 +29,7 @@ def read_label_list(path: bytes, options: Options, note: Note) -> list[bytes]:
     if not (used or command) and os.access(path, os.R_OK):
         return []
     try:
-        data = _filtered(command, name) if command else require_source(path, *refusal).data[:]
+        data = _filtered(command, name) if command else require_htk_file(path, *refusal).data[:]
         refuse_utf16(data[:4], name)
         text = without_marks(data)[:]
     except InputError as error:

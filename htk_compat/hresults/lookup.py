@@ -7,7 +7,7 @@ from array import array
 
 from htk_compat.errors import HtkError
 from htk_compat.formats.mlf import ANY_FOLDER, WILDCARD, Mlf
-from htk_compat.formats.sources import DOT_CLOSES, Passages, Source, read_source
+from htk_compat.formats.passages import DOT_CLOSES, HtkFile, Passages, read_htk_file
 from htk_compat.hresults.pattern_index import PatternIndex
 
 NOT_FOUND = -1
@@ -26,9 +26,9 @@ def with_forward_slashes(name: bytes, kind: int = WILDCARD) -> tuple[bytes, int]
     return name, kind
 
 
-def try_file(path: bytes) -> Source | None:
+def try_file(path: bytes) -> HtkFile | None:
     try:
-        return read_source(path)
+        return read_htk_file(path)
     except OSError:
         return None
     except HtkError as error:
@@ -50,7 +50,7 @@ class LabelTable:
         self.answered = NOT_FOUND
         self._lenient_index: PatternIndex | None = None
         self._needs_leniency = False
-        self._open: tuple[bytes | None, Source | None] = (None, None)
+        self._open: tuple[bytes | None, HtkFile | None] = (None, None)
 
     def load(self, mlf: Mlf) -> None:
         for entry, redirection in mlf.redirections.items():
@@ -59,7 +59,7 @@ class LabelTable:
         self.entries.extend(mlf.passages)
         self.index.extend(mlf.text, mlf.name_spans, mlf.kinds)
 
-    def open(self, path: bytes) -> Source | None:
+    def open(self, path: bytes) -> HtkFile | None:
         """A file on disk. The latest is kept, since a pipe can be read only once."""
         if path != self._open[0]:
             self._open = (path, try_file(path))

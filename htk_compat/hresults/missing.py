@@ -7,9 +7,9 @@ from bisect import bisect_left
 
 from htk_compat.errors import HtkError
 from htk_compat.formats.mlf import HEADER
-from htk_compat.formats.sources import IN_MLF
+from htk_compat.formats.passages import IN_MLF
 from htk_compat.hresults.lookup import base_name
-from htk_compat.hresults.pairing import MOST_COUNTED, Pairs
+from htk_compat.hresults.rec_files import MOST_COUNTED, Pairs
 from scoring_core.errors import shown
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from htk_compat.hresults.layout import NistLayout, PlainLayout
 from htk_compat.hresults.lookup import base_name
 from htk_compat.hresults.options import TRACE_ALTERNATIVES, TRACE_SPEAKERS, Options
-from htk_compat.hresults.pairing import Pairs, ReferenceNames
+from htk_compat.hresults.rec_files import Pairs, ReferenceNames
 from htk_compat.hresults.recognition import Recognition, Speakers
 from htk_compat.hresults.selection import Selection
 from scoring_core.runtime.vocabulary import Vocabulary

@@ -8,7 +8,7 @@ import cython
 
 from htk_compat.errors import HtkError, warning
 from htk_compat.hresults.options import Options
-from htk_compat.hresults.pairing import Pairs
+from htk_compat.hresults.rec_files import Pairs
 from htk_compat.hresults.utterances import Side
 
 if cython.compiled:

@@ -7,9 +7,9 @@ from array import array
 from htk_compat.errors import HtkError
 from htk_compat.formats.label_sets import LabelSets
 from htk_compat.formats.labels import read_labels
-from htk_compat.formats.sources import Passages
+from htk_compat.formats.passages import Passages
 from htk_compat.hresults.options import FORMATS, Options, format_named
-from htk_compat.hresults.pairing import Pairs
+from htk_compat.hresults.rec_files import Pairs
 from scoring_core.runtime.vocabulary import Vocabulary
 
 TYPE_CHECKING = False

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from htk_compat.formats.labels import read_labels
-from htk_compat.formats.sources import DOT_CLOSES, Passages, Source
+from htk_compat.formats.passages import DOT_CLOSES, HtkFile, Passages
 from htk_compat.transcriptions import HEADER_BYTES, Transcriptions
 from samescore.inputs import read_input
 from samescore.words.batches import Interner
@@ -79,7 +79,7 @@ def read_label_files(
         if sentence := _SENTENCE.search(data):
             problem = "an HTK label file has one word a line, with or without its times"
             raise InputError(problem, path, line_number(data, sentence.start()))
-        passages.add_file(Source(path, data), DOT_CLOSES)
+        passages.add_file(HtkFile(path, data), DOT_CLOSES)
         paths.append(path)
     labels = read_labels(passages, array("i", range(len(paths))), interner.words)
     batch = Transcriptions(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from htk_compat.formats.mlf import read_mlf
-from htk_compat.formats.sources import Source as HtkSource
+from htk_compat.formats.passages import HtkFile
 from htk_compat.transcriptions import (
     FOLDER,
     LABEL_FILE,
@@ -161,7 +161,7 @@ class _Reader:
             data = with_characters_kept(data, interner.encoding)
         batch = parse_transcriptions(data, source, interner.words, interner.keys)
         if batch.form == MLF:
-            self.file_names[batch] = lambda: read_mlf(HtkSource(source, data)).names
+            self.file_names[batch] = lambda: read_mlf(HtkFile(source, data)).names
         if integers and batch.form == LINES:
             self._all_integers.append((batch, option))
         return batch

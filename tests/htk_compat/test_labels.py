@@ -4,7 +4,7 @@ from array import array
 import pytest
 
 from htk_compat.formats.labels import read_labels
-from htk_compat.formats.sources import Passages, Source
+from htk_compat.formats.passages import HtkFile, Passages
 from scoring_core.runtime.vocabulary import Vocabulary
 
 pytestmark = pytest.mark.every_build
@@ -16,7 +16,7 @@ FIELDS += ["-2.5", "it's", '"a b"', "\\101", "é", "\x01", "a\x01", "'", ".", "/
 def parse(text, timed):
     passages, words = Passages(), Vocabulary()
     labels = read_labels(
-        passages, array("i", [passages.add_file(Source("x", text))]), words, 0, timed
+        passages, array("i", [passages.add_file(HtkFile("x", text))]), words, 0, timed
     )
     lists = [list(map(words.word, tokens)) for tokens in labels.lists()]
     return lists, labels.notes, str(labels.failure)
@@ -39,7 +39,7 @@ def test_the_shortcut_for_plain_lines_changes_nothing():
 )
 def test_scores_are_read_as_c_reads_them(number):
     passages = Passages()
-    chosen = array("i", [passages.add_file(Source("x", f"0 25 a {number}".encode()))])
+    chosen = array("i", [passages.add_file(HtkFile("x", f"0 25 a {number}".encode()))])
     expected = {"1-2": 1, "1.2.3": 1.2}.get(number) or float(number)
     assert list(read_labels(passages, chosen, Vocabulary(), 0, True).times) == [0, 25, expected]
 

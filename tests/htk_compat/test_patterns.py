@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from htk_compat.formats.mlf import read_mlf
+from htk_compat.formats.passages import HtkFile
 from htk_compat.formats.patterns import match
-from htk_compat.formats.sources import Source
 from htk_compat.hresults.pattern_index import PatternIndex
 
 pytestmark = pytest.mark.every_build
@@ -44,7 +44,7 @@ def matches(pattern, name):
     st.lists(text("ab/", 3) | text("ab/", 2).map(b"*/".__add__) | text("ab/*?", 4)), text("ab/", 4)
 )
 def test_the_index_finds_what_a_scan_does(patterns, name):
-    mlf = read_mlf(Source("m", b"#!MLF!#\n" + b"".join(b'"%b"\n.\n' % p for p in patterns)))
+    mlf = read_mlf(HtkFile("m", b"#!MLF!#\n" + b"".join(b'"%b"\n.\n' % p for p in patterns)))
     index = PatternIndex()
     index.extend(mlf.text, mlf.name_spans, mlf.kinds)
     expected = [entry for entry, pattern in enumerate(patterns) if matches(pattern, name)]

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from htk_compat.formats.tcl_lists import TclError, join_list, split_list, to_bytes
-from htk_compat.formats.tcl_settings import MOST_DEPTH, MOST_SCRIPT_BYTES, Settings
+from htk_compat.formats.tcl_settings import MOST_DEPTH, MOST_SCRIPT_BYTES, TclVariables
 from scoring_core.errors import InputError
 
 PIECES = [
@@ -70,7 +70,7 @@ def random_script(rng):
 
 
 def read(script):
-    settings = Settings()
+    settings = TclVariables()
     settings.parse(script, "script")
     return {name: setting.value for name, setting in settings.variables.items()}
 

@@ -10,7 +10,7 @@ import cython
 from htk_compat.arguments import Arguments
 from htk_compat.errors import HtkError, warning
 from htk_compat.formats.mlf import Mlf, is_mlf, read_mlf
-from htk_compat.formats.sources import Source
+from htk_compat.formats.passages import HtkFile
 from htk_compat.hresults.lookup import NO_ENTRIES, NOT_FOUND, LabelTable, with_forward_slashes
 from htk_compat.hresults.options import Options
 
@@ -118,7 +118,7 @@ def _append(target: MutableBytes, size: Index, text: Bytes, start: Index, end: I
     return size + end - start
 
 
-def load_mlf(table: LabelTable, source: Source, version_one: bool) -> tuple[Mlf, bytes]:
+def load_mlf(table: LabelTable, source: HtkFile, version_one: bool) -> tuple[Mlf, bytes]:
     """Also returns what HTK prints as it loads the file."""
     mlf = read_mlf(source, version_one)
     table.load(mlf)
@@ -131,15 +131,15 @@ def load_mlf(table: LabelTable, source: Source, version_one: bool) -> tuple[Mlf,
 
 
 def pair_up(arguments: Arguments, table: LabelTable, options: Options) -> Pairs:
-    pairing = _Pairing(table, options)
+    rec_files = _RecFiles(table, options)
     try:
-        pairing.read(arguments)
+        rec_files.read(arguments)
     except HtkError as error:
-        pairing.pairs.failure = error
-    return pairing.finish()
+        rec_files.pairs.failure = error
+    return rec_files.finish()
 
 
-class _Pairing:
+class _RecFiles:
     def __init__(self, table: LabelTable, options: Options) -> None:
         self.pairs = Pairs(table)
         self.table = table
@@ -165,7 +165,7 @@ class _Pairing:
                 self._add(path, -1)
         self.pairs.stopped_at_limit = self.count == self.options.most_files
 
-    def _add_files(self, path: bytes, hypothesis: Source) -> bool:
+    def _add_files(self, path: bytes, hypothesis: HtkFile) -> bool:
         """A shortcut for two different files, when no MLF is loaded. Returns whether it applied."""
         table, pairs = self.table, self.pairs
         if table.entries.sources or self.missing:
@@ -180,7 +180,7 @@ class _Pairing:
         self.count += 1
         return True
 
-    def _add_entries(self, source: Source) -> None:
+    def _add_entries(self, source: HtkFile) -> None:
         table, pairs = self.table, self.pairs
         first: Index = len(table.entries)
         mlf, text = load_mlf(table, source, self.options.version_one)

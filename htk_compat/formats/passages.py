@@ -21,7 +21,7 @@ LOOSE_DOT = 4  # It ends at, or follows, a `.` that HTK would take for a word.
 MARKED = 8  # It follows a byte-order mark.
 
 
-class Source:
+class HtkFile:
     __slots__ = ("data", "path")
 
     def __init__(self, path: str | bytes, data: Text) -> None:
@@ -40,23 +40,23 @@ class Source:
         return located(self.name, self.data[:position])
 
 
-def read_source(path: bytes, *refusal: tuple[int, str]) -> Source:
+def read_htk_file(path: bytes, *refusal: tuple[int, str]) -> HtkFile:
     """Raises OSError, or HtkError with `refusal` for UTF-16 or a file that is too large."""
     try:
         data = read_file(path)
         refuse_utf16(data[:4], path)
-        return Source(path, data)
+        return HtkFile(path, data)
     except IsADirectoryError:
-        return Source(path, b"")  # As in HTK.
+        return HtkFile(path, b"")  # As in HTK.
     except SamescoreError as error:
         raise HtkError(str(error), *refusal) from None
     except ValueError as error:  # A null byte in the name.
         raise OSError(0, str(error)) from None
 
 
-def require_source(path: bytes, *refusal: tuple[int, str]) -> Source:
+def require_htk_file(path: bytes, *refusal: tuple[int, str]) -> HtkFile:
     try:
-        return read_source(path, *refusal)
+        return read_htk_file(path, *refusal)
     except OSError as error:
         raise HtkError(f"{os.fsdecode(path)}: {error.strerror}", *refusal) from None
 
@@ -67,7 +67,7 @@ class Passages:
     __slots__ = ("ends", "flags", "sources", "starts")
 
     def __init__(self) -> None:
-        self.sources: list[Source] = []
+        self.sources: list[HtkFile] = []
         self.starts = array("q")
         self.ends = array("q")
         self.flags = bytearray()
@@ -75,7 +75,7 @@ class Passages:
     def __len__(self) -> int:
         return len(self.sources)
 
-    def add_file(self, source: Source, flags: int = 0) -> int:
+    def add_file(self, source: HtkFile, flags: int = 0) -> int:
         self.sources.append(source)
         marked = source.data[:3] == BYTE_ORDER_MARK
         self.starts.append(3 if marked else 0)
