@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from samescore.diff.results import Difference as Difference
     from samescore.diff.results import DiffOptions as DiffOptions
     from samescore.diff.trees import compare_trees as compare_trees
+    from samescore.formats.inputs import TranscriptFile as TranscriptFile
     from samescore.keywords.plot import plot_kws as plot_kws
     from samescore.keywords.results import DetectionCurve as DetectionCurve
     from samescore.keywords.results import KeywordResult as KeywordResult
@@ -48,7 +49,6 @@ if TYPE_CHECKING:
     from samescore.words.results import WerResult as WerResult
     from samescore.words.scoring import wer as wer
     from samescore.words.scoring import wer_each as wer_each
-    from samescore.words.sources import TranscriptFile as TranscriptFile
     from scoring_core.counts import Counts as Counts
     from scoring_core.errors import InputError as InputError
     from scoring_core.errors import LimitError as LimitError
@@ -74,7 +74,7 @@ _EXPORTS = {
     "samescore.words.ranking": ["PairedTest", "RankedSystem", "paired_test", "rank_systems"],
     "samescore.words.results": ["Confusion", "Step", "Utterance", "WerResult"],
     "samescore.words.scoring": ["wer", "wer_each"],
-    "samescore.words.sources": ["TranscriptFile"],
+    "samescore.formats.inputs": ["TranscriptFile"],
     "scoring_core.counts": ["Counts"],
     "scoring_core.errors": ["InputError", "LimitError", "SamescoreError"],
 }

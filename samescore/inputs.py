@@ -2,7 +2,6 @@
 
 import os
 
-from kaldi_compat.formats.streams import read_source
 from scoring_core.errors import InputError
 from scoring_core.runtime import files
 
@@ -12,7 +11,7 @@ STDIN = "-"
 def read_input(path: str | os.PathLike[str]) -> bytes:
     """A file's bytes, or stdin's for the string `-`. A name is never run as a command."""
     if path == STDIN:
-        return bytes(read_source(STDIN)[0])
+        return files.read_input(0, "standard input")[:]
     name = os.fspath(path)
     if name.startswith(("ark:", "ark,")) and not os.path.exists(name):
         raise InputError("give the file's name alone, without Kaldi's ark:", name)

@@ -1,16 +1,20 @@
-"""What every reader of transcripts returns, and how a file's reader is chosen."""
+"""What every reader of transcripts returns."""
 
 from __future__ import annotations
 
+import os
+from array import array
+
 from scoring_core.errors import InputError
+from scoring_core.ids import ids_of_files
+from scoring_core.transcripts import Transcripts, split_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from array import array
     from collections.abc import Callable, Sequence
 
+    from scoring_core.runtime.files import Text
     from scoring_core.runtime.vocabulary import Vocabularies
-    from scoring_core.transcripts import Transcripts
 
     Place = tuple[str, int | None]  # A file, and a line if there is one.
 
@@ -23,6 +27,7 @@ class Corpus:
     """
 
     # A reader sets those of these that its format has.
+    format = ""  # How it was read, for the user.
     speakers: Sequence[str] | None = None
     file_names: Callable[[], list[bytes]] | None = None  # The paths that the ids were cut from.
     ids_may_be_words = False  # They are just the first word of each line.
@@ -61,5 +66,33 @@ class Corpus:
             return self.places(utterance)
         return self.source, None if self.places is None else self.places[utterance]
 
+    def select(self, utterances: array[int]) -> Corpus:
+        chosen = Corpus(
+            self.transcripts.select(utterances),
+            self.ids and array("i", map(self.ids.__getitem__, utterances)),
+            self.vocabularies,
+            self.source,
+            lambda at: self.place(utterances[at]),
+        )
+        chosen.format = self.format
+        chosen.speakers = self.speakers and [self.speakers[at] for at in utterances]
+        return chosen
+
     def error(self, utterance: int, problem: str) -> InputError:
         return InputError(problem, *self.place(utterance))
+
+
+def keyed_lines(data: Text, source: str, vocabularies: Vocabularies) -> Corpus:
+    """An utterance a line, whose first word is its id."""
+    lines = split_lines(data, vocabularies.words, vocabularies.ids)
+    return Corpus(lines.transcripts, lines.keys, vocabularies, source, lines.numbers)
+
+
+def files_corpus(
+    transcripts: Transcripts, paths: list[str], source: str, vocabularies: Vocabularies
+) -> Corpus:
+    """An utterance a file, whose name gives its id. `source` is their folder, or the one file."""
+    ids = ids_of_files(list(map(os.fsencode, paths)), vocabularies.ids)
+    corpus = Corpus(transcripts, ids, vocabularies, source, lambda at: (paths[at], None))
+    corpus.is_one_file = paths == [source]
+    return corpus

@@ -87,13 +87,14 @@ def end_to_end(tokens: array[int], offsets: array[int]) -> Transcripts:
 
 
 class Lines:
-    """Lines of words. `keys` and `numbers` (counted from 1) have an item per transcript."""
+    """Lines of words. For each: its key, the byte after that, and its number, counted from 1."""
 
-    __slots__ = ("keys", "numbers", "transcripts")
-
-    def __init__(self, transcripts: Transcripts, keys: array[int], numbers: array[int]) -> None:
+    def __init__(
+        self, transcripts: Transcripts, keys: array[int], after_keys: bytearray, numbers: array[int]
+    ) -> None:
         self.transcripts = transcripts
         self.keys = keys
+        self.after_keys = after_keys
         self.numbers = numbers
 
 
@@ -149,6 +150,8 @@ def split_lines(data: Bytes, words: Vocabulary, keys: Vocabulary | None = None) 
     breaks: Int64s = array("q", [0]) * (block + 1)  # How many edges precede each line feed.
     changes: MutableBytes = bytearray(block + 1)
     tokens, key_ids, offsets, line_numbers = array("i"), array("i"), array("q"), array("q")
+    follower_array, after_keys = bytearray(block + 1), bytearray()
+    followers: MutableBytes = follower_array
 
     keyed: cython.bint = keys is not None
     line_open: cython.bint = False
@@ -178,6 +181,8 @@ def split_lines(data: Bytes, words: Vocabulary, keys: Vocabulary | None = None) 
                 if keyed:
                     key_edges[2 * opened] = edges[first]
                     key_edges[2 * opened + 1] = edges[first + 1]
+                    key_end: Index = edges[first + 1]
+                    followers[opened] = data[key_end] if key_end < size else ord("\n")
                     first += 2
                 opened += 1
             if keyed:
@@ -194,7 +199,8 @@ def split_lines(data: Bytes, words: Vocabulary, keys: Vocabulary | None = None) 
         line_numbers += number_array[:opened]
         if keys is not None:
             key_ids += keys.intern_spans(data, key_edge_array, opened)
+            after_keys += follower_array[:opened]
         position = word_end
         if position == size:
             offsets.append(len(tokens))
-            return Lines(end_to_end(tokens, offsets), key_ids, line_numbers)
+            return Lines(end_to_end(tokens, offsets), key_ids, after_keys, line_numbers)

@@ -14,16 +14,9 @@ from scoring_core.transcripts import Transcripts, end_to_end
 if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.runtime.primitives import Byte, Bytes, Index, Int64s
+    from scoring_core.runtime.primitives import Byte, Bytes, Index, Int64s, is_digit, is_space
 
 BATCH_BYTES = 1 << 16
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _is_blank(byte: Byte) -> cython.bint:
-    return byte == 32 or 9 <= byte <= 13
 
 
 @cython.cfunc
@@ -34,9 +27,10 @@ def _is_time(data: Bytes, start: Index, end: Index) -> cython.bint:
     digits: Index = 0
     at: Index
     for at in range(start, end):
-        if 48 <= data[at] <= 57:
+        byte: Byte = data[at]
+        if is_digit(byte):
             digits += 1
-        elif not (43 <= data[at] <= 46 or (digits and data[at] | 32 == 101)):
+        elif not (byte in b"+-.," or (digits and byte in b"eE")):
             return False
     return digits > 0
 
@@ -77,12 +71,12 @@ class Utterances:
                 line_start: Index = at
                 fields: Index = 0
                 times: Index = 0
-                while at < end and data[at] != 10:
-                    if _is_blank(data[at]):
+                while at < end and data[at] != ord("\n"):
+                    if is_space(data[at]):
                         at += 1
                         continue
                     spans[2 * count] = at
-                    while at < end and not _is_blank(data[at]):
+                    while at < end and not is_space(data[at]):
                         at += 1
                     spans[2 * count + 1] = at
                     fields += 1

@@ -24,8 +24,8 @@ def _output(options: Options) -> str:
         references, first = pairing.references, pairing.missing[0]
         _tell(
             f"note: no hypothesis for {len(pairing.missing)} of {len(references)} utterances, "
-            f"whose words count as deletions; the first is '{shown(references.key(first))}' "
-            f"({place(*references.locate(first))})"
+            f"whose words count as deletions; the first is '{shown(references.id(first))}' "
+            f"({place(*references.place(first))})"
         )
     return report(counts)
 

@@ -2,40 +2,48 @@
 
 from __future__ import annotations
 
+import os
 from array import array
 
-from htk_compat.transcriptions import LINES, pair_transcriptions, read_transcriptions
-from scoring_core.align.aligner import align
+from htk_compat.formats.cslu_corpora import header_end, read_cslu_file, read_cslu_folder, read_lines
+from htk_compat.formats.mlf import is_mlf
 from scoring_core.align.rules import NIST
-from scoring_core.errors import InputError, TooLongError
-from scoring_core.runtime.vocabulary import Vocabulary
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from scoring_core.counts import Counts
-    from scoring_core.keyed import Pairing
+from scoring_core.corpus import Corpus
+from scoring_core.counts import Counts
+from scoring_core.errors import InputError
+from scoring_core.pairing import Pairing, align_utterances
+from scoring_core.runtime.files import read_input
+from scoring_core.runtime.text import clean_text
+from scoring_core.runtime.vocabulary import Vocabularies
 
 
 def score(reference: str, hypothesis: str, suppressed: list[bytes]) -> tuple[Counts, Pairing]:
-    words, keys = Vocabulary(), Vocabulary()
-    references = read_transcriptions(reference, words, keys)
-    if references.transcripts.starts == references.transcripts.ends:
+    vocabularies = Vocabularies()
+    references = read_corpus(reference, vocabularies)
+    if not any(references.transcripts.lengths()):
         problem = "the reference is empty: it has no words to score"
-        if references.form == LINES and len(references):
+        if references.ids_may_be_words and len(references):
             problem += "; the first word of each line is its utterance id"
         raise InputError(problem, reference)
-    pairing = pair_transcriptions(references, read_transcriptions(hypothesis, words, keys))
-    sides = [references.transcripts, pairing.hypotheses_in_order()]
-    if dropped := set(map(words.find, suppressed)) - {-1}:
-        new_ids = array("i", range(len(words)))
+    hypotheses = read_corpus(hypothesis, vocabularies)
+    pairing = Pairing(references, hypotheses)
+    if dropped := set(map(vocabularies.words.find, suppressed)) - {-1}:
+        new_ids = array("i", range(len(vocabularies.words)))
         for word in dropped:
             new_ids[word] = -1
-        sides = [side.relabel(new_ids) for side in sides]
-        if sides[0].starts == sides[0].ends:
+        for side in (references, hypotheses):
+            side.transcripts = side.transcripts.relabel(new_ids)
+        if not any(references.transcripts.lengths()):
             raise InputError("the reference is empty: all of its words are suppressed", reference)
-    try:
-        return align(sides[0], sides[1], NIST).total(), pairing
-    except TooLongError as error:
-        if error.is_reference:
-            raise references.error(error.pair, str(error)) from None
-        raise pairing.hypotheses.error(pairing.entries[error.pair], str(error)) from None
+    return align_utterances(references, hypotheses, NIST, None, pairing.entries).total(), pairing
+
+
+def read_corpus(path: str, vocabularies: Vocabularies) -> Corpus:
+    if os.path.isdir(path):
+        return read_cslu_folder(path, vocabularies)
+    text = clean_text(read_input(path), path)
+    if is_mlf(text):
+        from htk_compat.formats.label_corpora import read_mlf_corpus
+
+        return read_mlf_corpus(text, path, vocabularies)
+    return (read_cslu_file if header_end(text, path) else read_lines)(text, path, vocabularies)

@@ -87,7 +87,7 @@ def _plain_kind(name: str, direction: str, pipe_rule: str) -> str:
 def _split(text: str, known_flags: set[str]) -> tuple[list[str], list[str], str]:
     """The words before the colon that are not flags, those that are, and what follows it."""
     prefix, colon, rest = text.partition(":")
-    words = prefix.split(",") if colon and text == text.rstrip(BLANKS) else []
+    words = prefix.replace(" ", ",").split(",") if colon and text == text.rstrip(BLANKS) else []
     flags = [word for word in words if word in known_flags]
     return [word for word in words if word not in known_flags], flags, rest
 

@@ -51,7 +51,7 @@ def _write_indexed(blocks: Iterable[bytes], archive_target: str, script_target: 
 def _scatter(blocks: Iterable[bytes], script_source: str, permissive: bool) -> None:
     """Write each entry to the target that a script gives for its key."""
     listing = load_archive(ReadSpecifier(f"ark:{script_source}"))
-    script = parse_script(listing.data[:], listing.source)
+    script = parse_script(listing)
     check_script_keys(script, listing.source, must_be_sorted=False)
     targets = {key: os.fsdecode(target) for _, key, target in script}
     for line in b"".join(blocks).split(b"\n")[:-1]:

@@ -18,9 +18,11 @@ if TYPE_CHECKING:
 
     ScriptLine = tuple[int, bytes, bytes]  # The line's number, its key and its source.
 
+MARK = "a byte-order mark"
+
 
 class Warnings:
-    """What the `p` flag let pass, in Kaldi's words. It reports some only as it closes a table."""
+    """What was let pass. Kaldi reports some of it only as it closes a table."""
 
     def __init__(self) -> None:
         self.reading: list[str] = []
@@ -31,21 +33,36 @@ class Archive:
     """Entries end to end. If a script listed them, entry n is at script_offsets[n] of `data`."""
 
     def __init__(self, data: Text, source: str, permissive: bool = False) -> None:
-        self.data = _as_saved(data, source)
         self.source = source
         self.permissive = permissive
         self.warnings = Warnings()
+        self.marked_keys: set[bytes] = set()  # Those that follow a byte-order mark.
+        self.data = self.as_saved(data, source)
         self.script_offsets: list[int] = []
         self.script_lines: list[int] = []
         self.first_script_key = b""  # Whether or not its entry was wanted.
 
+    def as_saved(self, data: Text, source: str) -> Text:
+        """Without an editor's marks. A CR within a line stays: Kaldi takes it for white space."""
+        refuse_utf16(data[:4], source)
+        if data.find(b"\n") < 0 <= data.find(b"\r") < len(data) - 1 and data.find(b"\0") < 0:
+            self.misread(source, 1, "lines that end with CR alone")
+            data = with_line_feeds(data[:])
+        text = without_marks(data)
+        if len(text) == len(data):
+            return data
+        if data.find(b"\0") >= 0:  # Binary entries may hold any bytes.
+            text = data[:].removeprefix(BYTE_ORDER_MARK)
+        before, *marked = (b"\n" + data[:]).split(b"\n" + BYTE_ORDER_MARK)
+        if marked and len(text) < len(data):
+            self.marked_keys.update(b"".join(part.split(None, 1)[:1]) for part in marked)
+            self.misread(source, before.count(b"\n") + 1, MARK)
+        return text
 
-def _as_saved(data: Text, source: str) -> Text:
-    """Without an editor's marks. Kaldi takes a CR within a line for white space, and so do we."""
-    refuse_utf16(data[:4], source)
-    if data.find(b"\0B") >= 0:  # Binary entries may hold any bytes.
-        return data[:].removeprefix(BYTE_ORDER_MARK)
-    return without_marks(data if data.find(b"\n") >= 0 else with_line_feeds(data[:]))
+    def misread(self, source: str, line: int, cause: str) -> None:
+        self.warnings.reading.append(
+            f"{source}:{line}: Kaldi misreads {cause}, so its result may not be this one"
+        )
 
 
 def line_end(data: Text, start: int) -> int:
@@ -68,7 +85,7 @@ def load_archive(
             "but ignoring it as permissive mode specified."
         )
     if specifier.is_script:
-        script = parse_script(archive.data[:], archive.source, specifier.permissive and not wanted)
+        script = parse_script(archive, specifier.permissive and not wanted)
         archive.first_script_key = script[0][1] if script else b""
         if wanted:
             check_script_keys(script, archive.source, specifier.sorted)
@@ -79,9 +96,9 @@ def load_archive(
     return archive
 
 
-def parse_script(data: bytes, source: str, permissive: bool = False) -> list[ScriptLine]:
-    script = []
-    for number, line in enumerate(data.split(b"\n"), 1):
+def parse_script(listing: Archive, permissive: bool = False) -> list[ScriptLine]:
+    script, blank_lines, source = [], [], listing.source
+    for number, line in enumerate(listing.data[:].removesuffix(b"\n").split(b"\n"), 1):
         fields = line.split(None, 1)
         if len(fields) == 2 and 0 not in line:
             script.append((number, fields[0], fields[1].rstrip()))
@@ -89,6 +106,10 @@ def parse_script(data: bytes, source: str, permissive: bool = False) -> list[Scr
             break
         elif fields:
             raise InputError(f"an scp line is 'key source', not '{shown(line)}'", source, number)
+        else:
+            blank_lines.append(number)
+    if script and blank_lines:
+        listing.misread(source, blank_lines[0], "a blank line in an scp file")
     return script
 
 
@@ -121,7 +142,7 @@ def _check_status(status: int, source: str, archive: Archive) -> None:
 def _read_object(source: str, archive: Archive) -> bytes:
     data, status = read_source(source)
     _check_status(status, source, archive)
-    return _as_saved(data, source)[:]
+    return archive.as_saved(data, source)[:]
 
 
 def _gather(

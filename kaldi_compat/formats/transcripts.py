@@ -4,40 +4,43 @@ from __future__ import annotations
 
 from kaldi_compat.formats.specifiers import ReadSpecifier
 from kaldi_compat.formats.tables import Archive, load_archive
-from scoring_core.keyed import KeyedTranscripts
+from scoring_core.corpus import Corpus
+from scoring_core.runtime.vocabulary import Vocabularies, Vocabulary
 from scoring_core.transcripts import split_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from scoring_core.runtime.vocabulary import Vocabulary
+    from array import array
 
 # Kaldi allows any other byte in a key or in a token that it writes.
 UNPRINTABLE = bytes([*range(32), 0x7F, 0xFF])
 
 
-class TranscriptTable(KeyedTranscripts):
-    """The entries are in the order of the source, and keys may repeat."""
+class TranscriptTable(Corpus):
+    """The entries are in the order of the source. Kaldi calls an id a key, and lets keys repeat."""
 
-    def __init__(self, archive: Archive, words: Vocabulary, keys: Vocabulary) -> None:
-        lines = split_lines(archive.data, words, keys)
-        source = archive.source
-        numbers = self.lines = archive.script_lines or lines.numbers
-        super().__init__(
-            lines.transcripts, lines.keys, words, keys, source, lambda at: (source, numbers[at])
-        )
+    ids: array[int]
+
+    def __init__(self, archive: Archive, vocabularies: Vocabularies) -> None:
+        lines = split_lines(archive.data, vocabularies.words, vocabularies.ids)
+        numbers = archive.script_lines or lines.numbers
+        super().__init__(lines.transcripts, lines.keys, vocabularies, archive.source, numbers)
         self.warnings = archive.warnings
-        self.first_key = self.key(0) if self.keys else archive.first_script_key
+        self.marked_keys = archive.marked_keys
+        if odd := lines.after_keys.translate(None, b" \t\n"):
+            line = numbers[lines.after_keys.index(odd[0])]
+            archive.misread(self.source, line, "a CR or a form feed straight after a key")
+        elif self.ids and not self.transcripts[len(self) - 1] and _ends_with_key(archive):
+            archive.misread(self.source, numbers[-1], "a last key with no words and no newline")
+        self.first_key = self.id(0) if self.ids else archive.first_script_key
 
 
-def parse_transcripts(
-    data: bytes, source: str, words: Vocabulary, keys: Vocabulary
-) -> TranscriptTable:
-    """`source` names the bytes in messages."""
-    return TranscriptTable(Archive(data, source), words, keys)
+def _ends_with_key(archive: Archive) -> bool:
+    return bool(archive.data[archive.data.rfind(b"\n") + 1 :].strip())
 
 
-def read_transcript_table(rspecifier: str, words: Vocabulary, keys: Vocabulary) -> TranscriptTable:
-    return TranscriptTable(load_archive(ReadSpecifier(rspecifier)), words, keys)
+def read_transcript_table(rspecifier: str) -> TranscriptTable:
+    return TranscriptTable(load_archive(ReadSpecifier(rspecifier)), Vocabularies())
 
 
 def unprintable_words(vocabulary: Vocabulary) -> set[int]:

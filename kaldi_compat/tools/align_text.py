@@ -9,12 +9,11 @@ from kaldi_compat.formats.table_writer import write_table
 from kaldi_compat.formats.transcripts import read_transcript_table, unprintable_words
 from kaldi_compat.tools.aligned_text import AlignedText
 from kaldi_compat.tools.frame import run_job
-from kaldi_compat.tools.lookup import Lookup, too_long
-from scoring_core.align.aligner import align
+from kaldi_compat.tools.lookup import Lookup
 from scoring_core.align.rules import ALIGN_TEXT
-from scoring_core.errors import TooLongError, shown
+from scoring_core.errors import shown
+from scoring_core.pairing import align_utterances
 from scoring_core.runtime.process import run_tool
-from scoring_core.runtime.vocabulary import Vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +38,7 @@ Usage: align-text [options] TEXT1-RSPECIFIER TEXT2-RSPECIFIER WSPECIFIER
 
 
 def _forbidden_word(references: TranscriptTable, lookup: Lookup, gap: bytes) -> Fault | None:
-    words = references.word_vocabulary
+    words = references.vocabularies.words
     gap_id = words.find(gap)
     forbidden = (unprintable_words(words) | {gap_id}) - {-1}
     for at in lookup.found if forbidden else ():
@@ -48,7 +47,7 @@ def _forbidden_word(references: TranscriptTable, lookup: Lookup, gap: bytes) -> 
                 problem = f"unprintable characters in '{shown(words.word(word))}'"
                 if word == gap_id:
                     problem = f"the special symbol '{shown(gap)}'; choose another --special-symbol"
-                return at, table.error(entry, f"{shown(table.key(entry))} contains {problem}")
+                return at, table.error(entry, f"{shown(table.id(entry))} contains {problem}")
     return None
 
 
@@ -59,19 +58,14 @@ def _aligned_text(
     chosen = array("i", [-1]) * len(references) if lookup.missing else lookup.found
     for at in lookup.found if lookup.missing else ():
         chosen[at] = at
-    hypotheses = lookup.table.transcripts.select(lookup.entries)
-    try:
-        alignments = align(references.transcripts.select(chosen), hypotheses, ALIGN_TEXT)
-    except TooLongError as error:
-        raise too_long(references, error.pair, error) from None
-    vocabularies = references.key_vocabulary, references.word_vocabulary
-    return AlignedText(alignments, references.keys, *vocabularies, gap, separator)
+    alignments = align_utterances(references, lookup.table, ALIGN_TEXT, chosen, lookup.entries)
+    return AlignedText(alignments, references.ids, references.vocabularies, gap, separator)
 
 
 def _align(arguments: list[str], options: dict[str, Any], log: Log) -> int:
     first_table, second_table, wspecifier = arguments
     gap = os.fsencode(options["special-symbol"])
-    references = read_transcript_table(first_table, Vocabulary(), Vocabulary())
+    references = read_transcript_table(first_table)
     lookup = Lookup(references, second_table)
     log.warn(*references.warnings.reading, *lookup.table.warnings.reading)
     text = _aligned_text(references, lookup, gap, os.fsencode(options["separator"]))
@@ -84,7 +78,7 @@ def _align(arguments: list[str], options: dict[str, Any], log: Log) -> int:
         for skipped in lookup.missing:
             if skipped < end:
                 yield from text.blocks(start, skipped)
-                key = os.fsdecode(references.key(skipped))
+                key = os.fsdecode(references.id(skipped))
                 log.warn(f"Key {key} is in {first_table}, but not in {second_table}")
                 start = skipped + 1
         yield from text.blocks(start, end)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from scoring_core.align.alignments import Alignments
-    from scoring_core.runtime.vocabulary import Vocabulary
+    from scoring_core.runtime.vocabulary import Vocabularies
 
 BLOCK_STEPS = 1 << 14
 
@@ -45,18 +45,16 @@ class AlignedText:
         self,
         alignments: Alignments,
         keys: array[int],
-        key_vocabulary: Vocabulary,
-        words: Vocabulary,
+        vocabularies: Vocabularies,
         gap: bytes,
         separator: bytes,
     ) -> None:
         self._alignments = alignments
         self._keys = keys
-        key_text, self._key_offsets = key_vocabulary.spellings()
-        self._key_text = key_text + bytes(8)
+        self._key_text, self._key_offsets = vocabularies.ids.spellings()
         # The words lie between these two, so that the aligner's GAP of -1 needs no special case.
-        text, offsets = words.spellings()
-        self._text = gap + text + separator + bytes(8)
+        text, offsets = vocabularies.words.spellings()
+        self._text = gap + text + separator
         self._offsets = array("q", [-len(gap)]) + offsets + array("q", [len(text + separator)])
         self._gap_size = len(gap)
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from array import array
 
 from kaldi_compat.formats.specifiers import ReadSpecifier
-from kaldi_compat.formats.tables import load_archive, unsorted
+from kaldi_compat.formats.tables import MARK, load_archive, unsorted
 from kaldi_compat.formats.transcripts import TranscriptTable, unprintable_words
 from scoring_core.errors import InputError, shown
-from scoring_core.keyed import find_entries, partition_found
+from scoring_core.ids import find_entries, partition_found
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,13 +31,13 @@ class Lookup:
         self._references = references
         self._asked = range(len(references)) if asked is None else asked
         specifier = ReadSpecifier(rspecifier)
-        keys = references.key_vocabulary
-        self.table = TranscriptTable(
-            load_archive(specifier, wanted=lambda: set(map(references.key, self._asked))),
-            references.word_vocabulary,
-            keys,
-        )
-        self.entries, repeats = find_entries(references.keys, self.table.keys, len(keys))
+        archive = load_archive(specifier, wanted=lambda: set(map(references.id, self._asked)))
+        self.table = TranscriptTable(archive, references.vocabularies)
+        if references.marked_keys == archive.marked_keys:  # Even Kaldi would pair these.
+            for warnings in (references.warnings, archive.warnings):
+                warnings.reading = [text for text in warnings.reading if MARK not in text]
+        key_count = len(references.vocabularies.ids)
+        self.entries, repeats = find_entries(references.ids, self.table.ids, key_count)
         self.found, self.missing = partition_found(self.entries)
         checks = [self._invalid_keys()]
         if not specifier.is_script:
@@ -55,10 +55,10 @@ class Lookup:
 
     def _invalid_keys(self) -> Iterator[Fault]:
         references = self._references
-        invalid = unprintable_words(references.key_vocabulary)
+        invalid = unprintable_words(references.vocabularies.ids)
         for at in self._asked if invalid else ():
-            if references.keys[at] in invalid:
-                problem = f"Invalid key '{shown(references.key(at))}': it has an unprintable byte"
+            if references.ids[at] in invalid:
+                problem = f"Invalid key '{shown(references.id(at))}': it has an unprintable byte"
                 yield at, references.error(at, problem)
 
     def _duplicates(self, forgets_used: bool) -> Iterator[Fault]:
@@ -67,20 +67,20 @@ class Lookup:
         for at in self._asked:
             needed = self.entries[at] + 1 or len(self.table)
             for entry in range(read, needed):
-                if self.table.keys[entry] in held:
+                if self.table.ids[entry] in held:
                     yield at, self._duplicate(entry)
-                held.add(self.table.keys[entry])
+                held.add(self.table.ids[entry])
             read = max(read, needed)
             if forgets_used:
-                held.discard(self._references.keys[at])
+                held.discard(self._references.ids[at])
 
     def _duplicate(self, entry: int) -> InputError:
-        first_line = self.table.lines[self.table.keys.index(self.table.keys[entry])]
-        problem = f"duplicate key {shown(self.table.key(entry))}, first seen on line {first_line}"
+        first_line = self.table.place(self.table.ids.index(self.table.ids[entry]))[1]
+        problem = f"duplicate key {shown(self.table.id(entry))}, first seen on line {first_line}"
         return self.table.error(entry, problem)
 
     def _unsorted_hypotheses(self) -> Iterator[Fault]:
-        keys = self.table.all_keys()
+        keys = self.table.all_ids()
         descents = array("b", map(bytes.__ge__, keys, keys[1:]))
         if True not in descents:
             return
@@ -90,11 +90,11 @@ class Lookup:
             error = self._duplicate(entry)
         for at in self._asked:
             # In the first case Kaldi stops; in the second it silently loses the utterance.
-            if self._references.key(at) > keys[entry - 1] or self.entries[at] >= entry:
+            if self._references.id(at) > keys[entry - 1] or self.entries[at] >= entry:
                 yield at, error
 
     def _unsorted_references(self) -> Iterator[Fault]:
-        keys = self._references.all_keys()
+        keys = self._references.all_ids()
         previous = b""
         for at in self._asked:
             if keys[at] < previous:
@@ -105,11 +105,7 @@ class Lookup:
         used = set()
         for at in self._asked:
             if self.entries[at] >= 0 and self.entries[at] in used:
-                key = shown(self._references.key(at))
+                key = shown(self._references.id(at))
                 problem = f"key {key} repeats, but the o flag promises that none does"
                 yield at, self._references.error(at, problem)
             used.add(self.entries[at])
-
-
-def too_long(references: TranscriptTable, entry: int, error: Exception) -> InputError:
-    return references.error(entry, f"{shown(references.key(entry))} or its hypothesis: {error}")

@@ -5,11 +5,10 @@ from __future__ import annotations
 from array import array
 
 from kaldi_compat.formats.transcripts import read_transcript_table
-from kaldi_compat.tools.lookup import Lookup, too_long
-from scoring_core.align.aligner import align
+from kaldi_compat.tools.lookup import Lookup
 from scoring_core.align.rules import COMPUTE_WER
-from scoring_core.errors import SamescoreError, TooLongError, shown
-from scoring_core.runtime.vocabulary import Vocabulary
+from scoring_core.errors import SamescoreError, shown
+from scoring_core.pairing import align_utterances
 
 MODES = ("strict", "present", "all")
 MODE_USAGE = """\
@@ -24,12 +23,12 @@ class ScoredTables:
     def __init__(self, reference: str, hypotheses: list[str], mode: str) -> None:
         if mode not in MODES:
             raise SamescoreError(f"--mode must be strict, present or all, not '{mode}'")
-        references = read_transcript_table(reference, Vocabulary(), Vocabulary())
-        self.warnings = list(references.warnings.reading)
+        references = read_transcript_table(reference)
+        self.warnings: list[str] = []
         self.closing_warnings = references.warnings.closing
         self.missing = 0
         scored = None
-        systems = []
+        lookups = []
         for rspecifier in hypotheses:
             lookup = Lookup(references, rspecifier, scored)
             table = lookup.table
@@ -38,7 +37,7 @@ class ScoredTables:
             if lookup.missing and mode == "strict":
                 raise references.error(
                     lookup.missing[0],
-                    f"No hypothesis for key {shown(references.key(lookup.missing[0]))} in "
+                    f"No hypothesis for key {shown(references.id(lookup.missing[0]))} in "
                     f"{table.source}; --mode=all or --mode=present allows that",
                 )
             if lookup.missing and mode == "present":
@@ -47,19 +46,24 @@ class ScoredTables:
             self.missing += len(lookup.missing)
             self.warnings += table.warnings.reading
             self.closing_warnings = table.warnings.closing + self.closing_warnings
-            if lookup.missing and table.first_key and not lookup.found:
+            if lookup.missing and not (table.first_key or lookup.found):
+                self.warnings.append(f"{table.source} is empty: it has no hypotheses to score")
+            elif lookup.missing and not lookup.found:
                 self.warnings.append(
                     f"No key is in both tables: {references.source} has keys such as "
                     f"{shown(references.first_key)}, and {table.source} such as "
                     f"{shown(table.first_key)}"
                 )
-            systems.append(table.transcripts.select(lookup.entries))
+            lookups.append(lookup)
 
-        sides = [references.transcripts, *systems]
-        if scored is not None:
-            sides = [side.select(scored) for side in sides]
-        try:
-            self.alignments = [align(sides[0], side, COMPUTE_WER) for side in sides[1:]]
-        except TooLongError as error:
-            entry = error.pair if scored is None else scored[error.pair]
-            raise too_long(references, entry, error) from None
+        self.warnings[:0] = references.warnings.reading
+        if not len(references):
+            self.warnings.append(f"{references.source} is empty: it has no references to score")
+        self.alignments = []
+        for lookup in lookups:
+            entries = lookup.entries
+            if scored is not None:
+                entries = array("i", map(entries.__getitem__, scored))
+            self.alignments.append(
+                align_utterances(references, lookup.table, COMPUTE_WER, scored, entries)
+            )

@@ -12,7 +12,7 @@ from samescore.cli.terminal import progress_bar
 from scoring_core.errors import InputError, SamescoreError
 
 if TYPE_CHECKING:
-    from samescore.words.sources import Alternations, Format
+    from samescore.formats.inputs import Alternations
 
 FORMATS = "auto, text, trn, integers or sentences."
 
@@ -69,13 +69,13 @@ def wer(
 ) -> None:
     """Score transcripts: error rates, speakers, common errors, and which system is better."""
     from samescore.cli.wer_report import print_document, print_report
+    from samescore.formats.inputs import TranscriptFile
     from samescore.words.ranking import rank_systems
     from samescore.words.scoring import wer_each
-    from samescore.words.sources import TranscriptFile
 
     def file(path: str, form: str) -> TranscriptFile:
-        choice = cast("Alternations | None", alternations)  # TranscriptFile checks both.
-        return TranscriptFile(path, cast("Format", form), symbols, choice)
+        choice = cast("Alternations | None", alternations)  # TranscriptFile checks it.
+        return TranscriptFile(path, form, symbols, choice)
 
     check_files([reference, *hypotheses, utt2spk, symbols], html, "--html")
     if {ref_format, hyp_format} == {"sentences", "auto"}:

@@ -1,20 +1,19 @@
 """Scoring transcripts, from files or from memory."""
 
+import codecs
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from htk_compat.transcriptions import Transcriptions
-from samescore.words.batches import NUMBERED, Interner
-from samescore.words.folders import without_extensions
-from samescore.words.pairing import pair
+from samescore.formats.inputs import Reading, decoded
+from samescore.words.folders import full_names
 from samescore.words.results import Names, References, WerResult
 from samescore.words.settings import Settings, Words, word_tuple
-from samescore.words.sources import Source, read_sources
+from samescore.words.sources import Source, pair, read_sources
 from samescore.words.speakers import Speakers, listed_speakers, masked_speakers
 from samescore.words.units import to_units
-from scoring_core.align.aligner import align
 from scoring_core.align.rules import RULES
-from scoring_core.errors import LimitError, SamescoreError, TooLongError
+from scoring_core.errors import SamescoreError
+from scoring_core.pairing import align_utterances
 
 
 def wer(
@@ -87,35 +86,25 @@ def _score(
     if speakers is not None and speaker_mask is not None:
         raise SamescoreError("give a list of speakers or a speaker mask, not both")
     _refuse_file_names(sources)
-    interner = Interner(settings.encoding)
-    batches, file_names = read_sources(sources, interner)
-    references = batches[0]
-    pairings = [pair(references, hypotheses) for hypotheses in batches[1:]]
-    transcripts, units = to_units(batches, interner, settings)
-    ids = Names(lambda: _ids(references, interner))
+    reading = Reading(codecs.lookup(settings.encoding).name)
+    references, *systems = read_sources(sources, reading)
+    pairings = [pair(references, hypotheses) for hypotheses in systems]
+    units = to_units([references, *systems], settings)
+    ids = Names(lambda: list(map(decoded, references.all_ids())))
     owners: Sequence[str] = ()
     if speakers is not None:
-        owners = listed_speakers(speakers, ids.all, interner)
+        owners = listed_speakers(speakers, ids.all, reading)
     elif speaker_mask is not None:
-        masked = ids.all
-        if file_names and "/" in speaker_mask:
-            masked = list(map(interner.decode, without_extensions(file_names)))
-        owners = masked_speakers(speaker_mask, masked, interner)
-    shared = References(references.source, references.form, Names(units), ids, owners, ())
+        masked = list(map(decoded, full_names(references))) if "/" in speaker_mask else ids.all
+        owners = masked_speakers(speaker_mask, masked)
+    shared = References(references.source, references.format, Names(units), ids, owners, ())
 
     results = []
     for at, (name, pairing) in enumerate(zip(names, pairings, strict=True), 1):
-        heard = transcripts[at].select(pairing.entries) if pairing else transcripts[at]
-        try:
-            alignments = align(transcripts[0], heard, RULES[settings.rule])
-        except TooLongError as error:
-            raise LimitError(f"{batches[at].source}: '{ids.all[error.pair]}': {error}") from None
-        absent = pairing.missing if pairing else ()
-        name = batches[at].source if name is None else name
-        read = (batches[at].form, ())
-        results.append(
-            WerResult(name, alignments.total(), *read, settings, shared, alignments, absent)
-        )
+        heard = pairing.hypotheses
+        aligned = align_utterances(references, heard, RULES[settings.rule], None, pairing.entries)
+        about = (heard.source if name is None else name, aligned.total(), heard.format, ())
+        results.append(WerResult(*about, settings, shared, aligned, pairing.missing))
         if progress:
             progress(at, len(names))
     return tuple(results)
@@ -130,9 +119,3 @@ def _refuse_file_names(sources: list[Source]) -> None:
                 f"a string is a sentence, but {name!r} names a file; pass Path(name) to read"
                 " it, or [sentence] to score the text"
             )
-
-
-def _ids(references: Transcriptions, interner: Interner) -> list[str]:
-    if references.form == NUMBERED:
-        return list(map(str, range(1, len(references.transcripts) + 1)))
-    return list(map(interner.decode, references.all_keys()))

@@ -4,21 +4,19 @@ import os
 from collections.abc import Mapping, Sequence, Set
 
 from htk_compat.formats.patterns import match
-from kaldi_compat.formats.transcripts import parse_transcripts
-from samescore.inputs import read_input
-from samescore.words.batches import Interner
+from samescore.formats.inputs import Reading, decoded, encoded
+from scoring_core.corpus import keyed_lines
 from scoring_core.errors import InputError, SamescoreError
-from scoring_core.runtime.text import clean_text
-from scoring_core.runtime.vocabulary import Vocabulary
+from scoring_core.runtime.vocabulary import Vocabularies
 
 Speakers = str | os.PathLike[str] | Mapping[str, str] | Sequence[str]
 
 
-def listed_speakers(speakers: Speakers, ids: list[str], interner: Interner) -> list[str]:
+def listed_speakers(speakers: Speakers, ids: list[str], reading: Reading) -> list[str]:
     source = "speakers"
     if isinstance(speakers, str | os.PathLike):
         source = os.fspath(speakers)
-        speakers = _read_utt2spk(source, interner)
+        speakers = _read_utt2spk(source, reading)
     if not isinstance(speakers, Mapping):
         if isinstance(speakers, Set):
             raise InputError("a set has no order; give a list or a dict", source)
@@ -33,28 +31,27 @@ def listed_speakers(speakers: Speakers, ids: list[str], interner: Interner) -> l
     return list(map(by_id.__getitem__, ids))
 
 
-def masked_speakers(mask: str, ids: list[str], interner: Interner) -> list[str]:
+def masked_speakers(mask: str, ids: list[str]) -> list[str]:
     if "%" not in mask:
         raise SamescoreError(f"the speaker mask '{mask}' needs a % for each character to keep")
-    pattern = interner.encode(mask)
+    pattern = encoded(mask)
     speakers = []
     for key in ids:
-        speaker = match(pattern, interner.encode(key), True)
+        speaker = match(pattern, encoded(key), True)
         if speaker is None:
             raise SamescoreError(
                 f"the speaker mask '{mask}' does not fit the utterance id '{key}'; it must match"
                 " the whole id"
             )
-        speakers.append(interner.decode(speaker))
+        speakers.append(decoded(speaker))
     return speakers
 
 
-def _read_utt2spk(path: str, interner: Interner) -> dict[str, str]:
-    vocabulary = Vocabulary()
-    table = parse_transcripts(clean_text(read_input(path), path), path, vocabulary, Vocabulary())
-    names = list(map(interner.decode, vocabulary.words()))
+def _read_utt2spk(path: str, reading: Reading) -> dict[str, str]:
+    table = keyed_lines(reading.text(reading.content(path), path), path, Vocabularies())
+    names = list(map(decoded, table.vocabularies.words.words()))
     speakers: dict[str, str] = {}
-    for entry, key in enumerate(map(interner.decode, table.all_keys())):
+    for entry, key in enumerate(map(decoded, table.all_ids())):
         fields = table.transcripts[entry]
         if len(fields) != 1:
             problem = f"a line of utt2spk is 'utterance speaker'; this has {len(fields) + 1} fields"

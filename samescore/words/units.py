@@ -3,27 +3,26 @@
 from array import array
 from collections.abc import Callable
 
-from htk_compat.transcriptions import Transcriptions
-from samescore.words.batches import Interner
+from samescore.formats.inputs import decoded
 from samescore.words.settings import Settings
+from scoring_core.corpus import Corpus
 from scoring_core.errors import shown
 from scoring_core.runtime.vocabulary import Vocabulary
 from scoring_core.transcripts import Transcripts, split_lines
 
 
-def to_units(
-    batches: list[Transcriptions], interner: Interner, settings: Settings
-) -> tuple[list[Transcripts], Callable[[], list[str]]]:
-    """Each batch's transcripts, and a function that lists the units by id."""
-    transcripts = [batch.transcripts for batch in batches]
+def to_units(corpora: list[Corpus], settings: Settings) -> Callable[[], list[str]]:
+    """Rewrite each corpus's transcripts, and return a function that lists the units by id."""
+    transcripts = [corpus.transcripts for corpus in corpora]
+    vocabulary = corpora[0].vocabularies.words
 
     def written() -> list[str]:
-        return list(map(interner.decode, interner.words.words()))
+        return list(map(decoded, vocabulary.words()))
 
     if not (settings.ignore or settings.equal or settings.ignore_case or settings.characters):
-        return transcripts, written
+        return written
     if settings.characters:
-        _refuse_undecodable(batches, interner)
+        _refuse_undecodable(corpora, settings.encoding)
     replacements = _replacements(settings)
     words = [word.lower() for word in written()] if settings.ignore_case else written()
     new_ids, units = _merged([replacements.get(word, word) for word in words])
@@ -36,7 +35,9 @@ def to_units(
         spellings = spellings.relabel(new_ids)
         identity = array("i", range(len(units)))
         transcripts = [_spelled_out(batch, spellings, identity) for batch in transcripts]
-    return transcripts, lambda: units
+    for corpus, rewritten in zip(corpora, transcripts, strict=True):
+        corpus.transcripts = rewritten
+    return lambda: units
 
 
 def _replacements(settings: Settings) -> dict[str, str | None]:
@@ -81,10 +82,10 @@ def _spelled_out(batch: Transcripts, spellings: Transcripts, identity: "array[in
     )
 
 
-def _refuse_undecodable(batches: list[Transcriptions], interner: Interner) -> None:
-    for word_id, word in enumerate(interner.words.words()):
+def _refuse_undecodable(batches: list[Corpus], encoding: str) -> None:
+    for word_id, word in enumerate(batches[0].vocabularies.words.words()):
         try:
-            word.decode(interner.encoding)
+            word.decode()
         except UnicodeDecodeError:
             for batch in batches:
                 for entry in range(
@@ -93,6 +94,6 @@ def _refuse_undecodable(batches: list[Transcriptions], interner: Interner) -> No
                     if word_id in batch.transcripts[entry]:
                         raise batch.error(
                             entry,
-                            f"'{shown(word)}' is not {interner.encoding}, so its characters are"
+                            f"'{shown(word)}' is not {encoding}, so its characters are"
                             " unknown; name the files' encoding with --encoding",
                         ) from None

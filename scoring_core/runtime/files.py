@@ -27,7 +27,29 @@ def read_input(file: str | os.PathLike[str] | int, name: str = "", offset: int =
             return _read_rest(file, name, b"")
         return read_file(os.fspath(file), offset)
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", name) from None
+        raise unreadable(error, name) from None
+
+
+def unreadable(error: OSError, name: str) -> InputError:
+    return InputError(f"cannot be read: {error.strerror}", name)
+
+
+def files_under(folder: str, once: bool, seen: set[str] | None = None) -> list[str]:
+    """In order, less hidden ones. No link is followed back up, nor with `once` to a folder seen."""
+    seen = seen if once and seen else set(seen or ())
+    if (real := os.path.realpath(folder)) in seen:
+        return []
+    seen.add(real)
+    paths = []
+    try:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if not entry.name.startswith("."):
+                    is_folder = entry.is_dir()
+                    paths += files_under(entry.path, once, seen) if is_folder else [entry.path]
+    except OSError as error:
+        raise unreadable(error, folder) from None
+    return sorted(paths)
 
 
 def read_file(path: str | bytes, offset: int = 0) -> Text:

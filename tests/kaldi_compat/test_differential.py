@@ -10,7 +10,10 @@ from tests.kaldi_compat import random_jobs
 from tests.kaldi_compat.running import run, without_places
 from tests.legacy import seeds
 
-OUR_WARNINGS = re.compile(rb"WARNING (Keyword .* has \d+ references in|No key is in both).*\n")
+OUR_WARNINGS = re.compile(
+    rb"WARNING (Keyword .* has \d+ references in|No key is in both"
+    rb"|.* is empty: it has no|.*: Kaldi misreads).*\n"
+)
 
 
 def take_outputs(folder):

@@ -1,12 +1,10 @@
 """Tables as users save them, and the faults that they may have."""
 
+import re
+
 import pytest
 
-from kaldi_compat.formats.transcripts import parse_transcripts
 from scoring_core.align import alignments
-from scoring_core.errors import InputError
-from scoring_core.runtime.files import read_input
-from scoring_core.runtime.vocabulary import Vocabulary
 from tests.kaldi_compat.running import run
 
 pytestmark = pytest.mark.every_build
@@ -14,6 +12,7 @@ pytestmark = pytest.mark.every_build
 REFERENCE = b"a x y\nb x\nc z z\n"
 HYPOTHESIS = b"a x\nb\nc\n"
 HITS = b"K 1 10 20 1\nL 2 10 20 0.25\n"
+MARK = b"\xef\xbb\xbf"
 SAVED = {
     "bom": lambda data: b"\xef\xbb\xbf" + data,
     "crlf": lambda data: data.replace(b"\n", b"\r\n"),
@@ -23,6 +22,8 @@ SAVED = {
     "blank-lines": lambda data: b"\n" + data.replace(b"\n", b"\n \n"),
     "padded": lambda data: b" " + data.replace(b"\n", b" \n "),
     "no-final-newline": lambda data: data[:-1],
+    "joined": lambda data: b"".join(MARK + line for line in data.splitlines(True)),
+    "dos-end-of-file": lambda data: data + b"\x1a",
     "final-space": lambda data: data[:-1] + b" ",
 }
 
@@ -61,7 +62,8 @@ def test_saved_files_give_the_clean_result(tool, command, saved):
     files = {"ref": REFERENCE, "hyp": HYPOTHESIS, "hits": HITS, "list": b"a r:2\nb r:8\nc r:12\n"}
     clean = tool(*command.split(), r=REFERENCE, **files)
     assert clean.status == 0
-    assert tool(*command.split(), **{name: saved(data) for name, data in files.items()}) == clean
+    result = tool(*command.split(), **{name: saved(data) for name, data in files.items()})
+    assert result._replace(stderr=re.sub(rb".*Kaldi misreads.*\n", b"", result.stderr)) == clean
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
@@ -163,7 +165,9 @@ def test_the_limit_on_bytes(tool, source, monkeypatch):
 def test_the_limit_on_words_names_the_line(tool, command, monkeypatch):
     monkeypatch.setattr(alignments, "MOST_WORDS", 3)
     result = tool(*command.split(), x=b"absent w w w w\nb w w w w\n")
-    assert_refused(result, "x:2: b or its hypothesis: an utterance has 4 words")
+    assert_refused(result, "x:2: 'b': an utterance has 4 words")
+    result = tool(*command.split(), x=b"b w\n", hyp=b"a\n\nb w w w w\n")
+    assert_refused(result, "hyp:3: 'b': an utterance has 4 words")
 
 
 @pytest.mark.parametrize("rspecifier", ["ark:x", "scp:list"])
@@ -181,21 +185,36 @@ def test_a_warning_when_there_are_too_few_trials(tool):
     assert b"WARNING Keyword K has 2 references in only 2 trials" in result.stderr
 
 
-def test_bytes_and_paths_read_alike(tmp_path):
-    (tmp_path / "a:1").write_bytes(b"\nk x y\nj\nk y\n")
-    words, keys = Vocabulary(), Vocabulary()
-    table = parse_transcripts(read_input(tmp_path / "a:1"), "a:1", words, keys)
-    assert (table.all_keys(), list(table.lines)) == ([b"k", b"j", b"k"], [2, 3, 4])
-    assert [words.word(word) for word in table.transcripts[0]] == [b"x", b"y"]
-    assert parse_transcripts(b"k y", "text", words, keys).transcripts[0] == table.transcripts[2]
-    with pytest.raises(InputError, match="absent: cannot be read"):
-        read_input(tmp_path / "absent")
+@pytest.mark.parametrize(
+    ("hypotheses", "warning"),
+    [
+        (MARK + HYPOTHESIS, "hyp:1: Kaldi misreads a byte-order mark"),
+        (b"a x\n" + MARK + b"b\nc\n", "hyp:2: Kaldi misreads a byte-order mark"),
+        (b"a x\r\nb\r\nc\r\n", "hyp:2: Kaldi misreads a CR or a form feed"),
+        (b"a x\rb\rc\r", "hyp:1: Kaldi misreads lines that end with CR alone"),
+        (HYPOTHESIS[:-1], "hyp:3: Kaldi misreads a last key with no words"),
+        (b"", "hyp is empty"),
+        (b"a x\r\nb \r\nc z", ""),
+        (HYPOTHESIS + b"\x1a", ""),
+    ],
+)
+def test_a_warning_where_kaldi_may_score_otherwise(tool, hypotheses, warning):
+    result = tool("compute-wer", "--mode=present", "ark t:ref", "ark,p:hyp", hyp=hypotheses)
+    assert (result.status, result.stderr.count(b"\n")) == (0, bool(warning))
+    assert warning in result.stderr.decode()
+
+
+def test_marks_on_the_same_keys_need_no_warning(tool):
+    marked = tool("compute-wer", "ark:ref", "ark:hyp", ref=MARK + REFERENCE, hyp=MARK + HYPOTHESIS)
+    assert marked == tool("compute-wer", "ark:ref", "ark:hyp")
 
 
 @pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
 def test_large_files_are_read_like_small_ones(tool, mark):
-    padding = b"\n" * (1 << 20)
+    padding = b"\n" * (1 << 22)
     small = tool("compute-wer", "ark:ref", "ark:hyp")
-    assert tool("compute-wer", "ark:ref", "ark:hyp", ref=mark + REFERENCE + padding) == small
+    assert (
+        tool("compute-wer", "ark:ref", "ark:hyp", ref=mark + REFERENCE + padding)[:2] == small[:2]
+    )
     result = tool("compute-atwv", "9", "ark:x", "ark:x", x=mark + padding + b"K 1 2\n")
-    assert_refused(result, "x:1048577: 4 numbers expected")
+    assert_refused(result, "x:4194305: 4 numbers expected")

@@ -98,8 +98,8 @@ def test_help(run):
         ({"ref": ""}, "ref: the reference is empty"),
         ({"ref": '#!MLF!#\n"u1.lab"\n.\n'}, "ref: the reference is empty"),
         ({"ref": "u1 .pau"}, "ref: the reference is empty: all of its words are suppressed"),
-        ({"ref": "\nu1" + " one" * 1_000_001}, "ref:2: an utterance has 1,000,001 words"),
-        ({"hyp": "\nu1" + " one" * 1_000_001}, "hyp:2: an utterance has 1,000,001 words"),
+        ({"ref": "\nu1" + " one" * 1_000_001}, "ref:2: 'u1': an utterance has 1,000,001 words"),
+        ({"hyp": "\nu1" + " one" * 1_000_001}, "hyp:2: 'u1': an utterance has 1,000,001 words"),
     ],
 )
 def test_bad_input_gets_one_line_and_no_score(run, files, message):

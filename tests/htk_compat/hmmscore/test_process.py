@@ -42,7 +42,7 @@ def test_no_slow_module_is_imported(arguments):
         return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
 
     ours = imported("hmmscore.tcl", *arguments.split()) - imported(sys.executable, "-c", "pass")
-    assert "htk_compat.transcriptions" in ours
+    assert "htk_compat.hmmscore.scoring" in ours
     assert not ours & {"re", "typing", "enum", "subprocess", "threading", "dataclasses", "cython"}
 
 

@@ -2,12 +2,11 @@
 
 import re
 
-from htk_compat.transcriptions import Transcriptions
-from samescore.words.batches import Interner
+from samescore.formats.inputs import Input
+from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError, shown
 from scoring_core.transcripts import split_lines
 
-SAMPLE_LINES = 1000
 MOST_NESTING = 8
 # Sphinx's decoders put a score after the id.
 _ID = re.compile(rb"\s*([^\s()]+)(?:\s+-?[0-9.]+)?\s*\)")
@@ -30,25 +29,9 @@ class TrnLines:
                 self.texts.append(text if found else line)
                 self.ids.append(found[1] if found else b"")
 
-    def first_words(self) -> list[bytes]:
-        """The ids, if this is Kaldi text."""
-        return [(text.split(None, 1) or [b""])[0] for text in self.texts]
 
-
-def may_be_trn(data: bytes) -> bool:
-    """Whether half of the first lines, or more, end with something in brackets."""
-    end = 0
-    for _ in range(SAMPLE_LINES):
-        end = data.find(b"\n", end) + 1 or len(data)
-    if data.find(b")", 0, end) < 0:
-        return False
-    ids = TrnLines(data[:end]).ids
-    return any(ids) and 2 * ids.count(b"") <= len(ids)
-
-
-def read_trn(
-    lines: TrnLines, source: str, alternations: str | None, interner: Interner
-) -> Transcriptions:
+def read_trn(file: Input) -> Corpus:
+    lines, source, alternations = TrnLines(file.text), file.name, file.file.alternations
     if b"" in lines.ids:
         at = lines.ids.index(b"")
         problem = f"a trn line must end with (utterance-id), not '{shown(lines.texts[at][-40:])}'"
@@ -66,11 +49,11 @@ def read_trn(
                         lines.numbers[at],
                     )
                 texts[at] = _first_choices(text, source, lines.numbers[at])
-    keys = interner.key_ids(lines.ids)
-    transcripts = split_lines(b"\n".join(texts), interner.words).transcripts
+    keys = file.vocabularies.ids.intern_all(lines.ids)
+    transcripts = split_lines(b"\n".join(texts), file.vocabularies.words).transcripts
     if not texts:
         transcripts = transcripts.select(keys)
-    return interner.batch(transcripts, keys, source, lines.numbers.__getitem__)
+    return Corpus(transcripts, keys, file.vocabularies, source, lines.numbers)
 
 
 def _first_choices(text: bytes, source: str, line: int) -> bytes:

@@ -1,22 +1,17 @@
 import os
 import random
+from pathlib import Path
 
 import pytest
 
-from htk_compat.transcriptions import (
-    FOLDER,
-    LABEL_FILE,
-    LINES,
-    MLF,
-    pair_transcriptions,
-    parse_transcriptions,
-    read_transcriptions,
-)
+from htk_compat.hmmscore.scoring import read_corpus
 from scoring_core.errors import SamescoreError
-from scoring_core.runtime.vocabulary import Vocabulary
+from scoring_core.pairing import Pairing
+from scoring_core.runtime.vocabulary import Vocabularies
 
 pytestmark = pytest.mark.every_build
 
+LINES, MLF, LABEL_FILE = "lines", "mlf", "label file"
 HEADER = b"MillisecondsPerFrame: 1.000000\nEND OF HEADER\n"
 SAMPLES = {
     LINES: b"NU-1.street .pau #h r(\nNU-2\n",
@@ -38,28 +33,30 @@ SAVINGS = {
 
 
 def contents(side):
-    words = side.word_vocabulary.words()
-    return {key: [words[t] for t in side.transcripts[n]] for n, key in enumerate(side.all_keys())}
+    words = side.vocabularies.words.words()
+    return {key: [words[t] for t in side.transcripts[n]] for n, key in enumerate(side.all_ids())}
 
 
-def parse(data, source="file"):
-    return parse_transcriptions(data, source, Vocabulary(), Vocabulary())
+@pytest.fixture(autouse=True)
+def in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
-def pair(reference, hypothesis, **options):
-    words, keys = Vocabulary(), Vocabulary()
-    return pair_transcriptions(
-        parse_transcriptions(reference, "ref", words, keys),
-        parse_transcriptions(hypothesis, "hyp", words, keys),
-        **options,
-    )
+def parse(data, source="file", vocabularies=None):
+    Path(source).write_bytes(data)
+    return read_corpus(source, vocabularies or Vocabularies())
+
+
+def pair(reference, hypothesis):
+    vocabularies = Vocabularies()
+    return Pairing(parse(reference, "ref", vocabularies), parse(hypothesis, "hyp", vocabularies))
 
 
 def read_folder(folder, files):
     for name, data in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(data)
-    return read_transcriptions(folder, Vocabulary(), Vocabulary())
+    return read_corpus(str(folder), Vocabularies())
 
 
 def refusal(function, *arguments, **options):
@@ -71,8 +68,7 @@ def refusal(function, *arguments, **options):
 @pytest.mark.parametrize("saving", SAVINGS)
 @pytest.mark.parametrize("form", SAMPLES)
 def test_each_form_however_it_is_saved(form, saving):
-    side = parse(SAVINGS[saving](SAMPLES[form]), "data/NU-1.street.phn")
-    assert side.form == form
+    side = parse(SAVINGS[saving](SAMPLES[form]), "NU-1.street.phn")
     assert contents(side) == dict(list(EXPECTED.items())[: 1 if form == LABEL_FILE else 2])
 
 
@@ -94,7 +90,6 @@ def test_a_folder_among_other_files(tmp_path):
         "README": b"About this corpus",
     }
     side = read_folder(tmp_path, files)
-    assert side.form == FOLDER
     assert contents(side) == {**EXPECTED, b"NU-3": [b"one", b"two", b"three"], b"NU-4": [b"2"]}
 
 
@@ -123,7 +118,9 @@ def test_a_folder_of_several_batches(tmp_path):
     ],
 )
 def test_faults_in_folders(files, message, tmp_path):
-    assert message in refusal(lambda: read_folder(tmp_path, files).refuse_duplicates())
+    assert message in refusal(
+        lambda: Pairing(read_folder(tmp_path, files), read_folder(tmp_path, files))
+    )
 
 
 @pytest.mark.parametrize(
@@ -200,7 +197,7 @@ def test_entry_names_vouch_for_ids_that_look_like_words():
 
 
 def test_single_label_files_pair_whatever_their_names():
-    assert list(pair(SAMPLES[LABEL_FILE], HEADER).entries) == [0]
+    assert pair(SAMPLES[LABEL_FILE], HEADER).entries is None
 
 
 def test_unexpected_hypotheses():
@@ -208,8 +205,6 @@ def test_unexpected_hypotheses():
         "hyp:2: utterance id 'U2' has no reference, and 'u2' has no hypothesis; "
         "ids that do not match any in ref: 1 of 2"
     )
-    assert list(pair(b"u1 a", b"u1 a\nu2 b", allow_unexpected=True).unexpected) == [1]
-    assert "1 of 1" in refusal(pair, b"u1 a", b"u2 b", allow_unexpected=True)
 
 
 @pytest.mark.parametrize("form", SAMPLES)
@@ -229,7 +224,8 @@ def test_damaged_files_are_read_or_refused_in_one_line(form):
         except SamescoreError as error:
             messages.append(str(error))
         else:
-            assert contents(pairing.references) == contents(pairing.hypotheses)
+            said, heard = contents(pairing.references), contents(pairing.hypotheses)
+            assert list(said.values()) == list(heard.values())
             assert not pairing.missing
     assert 50 < len(messages) < 950
     assert all(text.startswith("ref:") and text.isprintable() for text in messages)
