@@ -10,10 +10,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from samescore.diff.commands import compare_with_legacy as compare_with_legacy
     from samescore.diff.commands import compare_with_saved as compare_with_saved
+    from samescore.diff.findings import Comparison as Comparison
+    from samescore.diff.findings import Difference as Difference
+    from samescore.diff.findings import DiffOptions as DiffOptions
     from samescore.diff.outputs import compare_files as compare_files
-    from samescore.diff.results import Comparison as Comparison
-    from samescore.diff.results import Difference as Difference
-    from samescore.diff.results import DiffOptions as DiffOptions
     from samescore.diff.trees import compare_trees as compare_trees
     from samescore.formats.inputs import TranscriptFile as TranscriptFile
     from samescore.keywords.plot import plot_kws as plot_kws
@@ -57,7 +57,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "samescore.diff.commands": ["compare_with_legacy", "compare_with_saved"],
     "samescore.diff.outputs": ["compare_files"],
-    "samescore.diff.results": ["Comparison", "Difference", "DiffOptions"],
+    "samescore.diff.findings": ["Comparison", "Difference", "DiffOptions"],
     "samescore.diff.trees": ["compare_trees"],
     "samescore.keywords.plot": ["plot_kws"],
     "samescore.keywords.results": ["DetectionCurve", "KeywordResult", "KwsResult"],

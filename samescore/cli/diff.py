@@ -13,7 +13,7 @@ from samescore.cli.terminal import print_json, printable, progress_bar
 from scoring_core.errors import SamescoreError
 
 if TYPE_CHECKING:
-    from samescore.diff.results import Comparison, Difference, DiffOptions
+    from samescore.diff.findings import Comparison, Difference, DiffOptions
 
 SCHEMA_VERSION = 1
 STATUSES = {"same": 0, "different": 1, "trouble": TROUBLE}
@@ -56,7 +56,7 @@ def diff(
 
     The status is 0 for the same, 1 for different and 2 for trouble.
     """
-    from samescore.diff.results import DiffOptions
+    from samescore.diff.findings import DiffOptions
 
     options = DiffOptions(tolerance, whole, ignore_paths)
     if expect is None and legacy is None:

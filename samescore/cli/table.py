@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 SCHEMA_VERSION = 1
 
 
-class Format(str, Enum):
+class TableStyle(str, Enum):
     text = "text"
     markdown = "markdown"
     csv = "csv"
@@ -45,7 +45,9 @@ def table(
     name: Annotated[
         list[str] | None, typer.Option(help="A column's heading. Repeat it for each condition.")
     ] = None,
-    output_format: Annotated[Format, typer.Option("--format", help="How to print.")] = Format.text,
+    output_format: Annotated[
+        TableStyle, typer.Option("--format", help="How to print.")
+    ] = TableStyle.text,
     as_json: Annotated[bool, typer.Option("--json", help="Short for --format json.")] = False,
 ) -> None:
     """Tabulate accuracy per condition, and the improvement over a baseline."""
@@ -58,13 +60,13 @@ def table(
         sheet = evaluation_table(_expanded(results), "censrec2", name)
     else:
         sheet = evaluation_table(_expanded(results), _expanded(baseline or []) or None, name)
-    if as_json or output_format is Format.json:
+    if as_json or output_format is TableStyle.json:
         conditions = [_json_column(condition) for condition in sheet.conditions]
         average = _json_column(sheet.average)
         print_json({"schema_version": SCHEMA_VERSION, "conditions": conditions, "average": average})
-    elif output_format is Format.csv:
+    elif output_format is TableStyle.csv:
         _print_csv(*_cells(sheet, undefined=""))
-    elif output_format is Format.markdown:
+    elif output_format is TableStyle.markdown:
         _print_markdown(*_cells(sheet, undefined="n/a"))
     else:
         print_table(*_cells(sheet, undefined="n/a"))

@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from samescore.diff.findings import Comparison, Difference, DiffOptions, merged
 from samescore.diff.isolation import IsolatedCommand
 from samescore.diff.outputs import USUAL_OPTIONS, compare_contents, compare_outputs
-from samescore.diff.programs import Run, legacy_program, run_legacy, run_ours, tool_name
-from samescore.diff.results import Comparison, Difference, DiffOptions, merged
+from samescore.diff.programs import Run, legacy_program, run_ours, run_program, tool_name
 from samescore.reports.alignment_csv import AlignmentCsvReport
 from samescore.reports.saved import SavedOutput, parse_output, read_output
 from samescore.reports.steadying import our_notes, steady_text
@@ -50,7 +50,7 @@ def compare_with_legacy(
     with _isolated(command) as isolated:
         program = legacy_program(folder, isolated.tool)
         isolated.save_inputs()
-        legacy, ours = run_legacy(program, isolated), run_ours(isolated)
+        legacy, ours = run_program([program], isolated), run_ours(isolated)
     if legacy.status and ours.status:
         return Comparison(troubles=(_failure("the legacy program", legacy), _failure("ours", ours)))
     parts = [Comparison(notes=tuple(our_notes(ours.stderr)))]

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from samescore.diff.pairing import paired, unshared
-from samescore.diff.results import Comparison, Difference, DiffOptions, merged
+from samescore.diff.findings import Comparison, Difference, DiffOptions, merged
+from samescore.diff.sequences import paired, unshared
 from samescore.reports.rows import Row
 
 MOST_NAMED_LINES = 20_000

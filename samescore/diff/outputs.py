@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable, Iterator
 
+from samescore.diff.findings import Comparison, Difference, DiffOptions, merged
 from samescore.diff.lines import compare_lines
-from samescore.diff.pairing import paired
-from samescore.diff.results import Comparison, Difference, DiffOptions, merged
+from samescore.diff.sequences import paired
 from samescore.reports.hresults import HResultsReport
 from samescore.reports.report import Report
 from samescore.reports.saved import SavedOutput, read_output

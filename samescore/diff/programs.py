@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass
 
 from samescore.diff.isolation import IsolatedCommand
-from samescore.reports.saved import read_saved
+from samescore.inputs import read_input
 from scoring_core.errors import SamescoreError
 
 MODULES = {
@@ -65,16 +65,12 @@ def legacy_program(folder: str | os.PathLike[str], tool: str) -> str:
 
 
 def run_ours(command: IsolatedCommand) -> Run:
-    return _run(
+    return run_program(
         [sys.executable, "-c", _LAUNCHER.format(MODULES[command.tool]), command.tool], command
     )
 
 
-def run_legacy(program: str, command: IsolatedCommand) -> Run:
-    return _run([program], command)
-
-
-def _run(launch: list[str], command: IsolatedCommand) -> Run:
+def run_program(launch: list[str], command: IsolatedCommand) -> Run:
     paths = {"stdout": command.scratch / "stdout", **command.outputs}
     with open(paths["stdout"], "wb") as stdout, open(command.stdin or os.devnull, "rb") as stdin:
         done = subprocess.run(
@@ -87,6 +83,6 @@ def _run(launch: list[str], command: IsolatedCommand) -> Run:
     outputs = {}
     for name, path in paths.items():
         if path.exists():
-            outputs[name] = read_saved(path)
+            outputs[name] = read_input(path)
             path.unlink()  # The next run must not be credited with it.
     return Run(done.returncode, done.stderr, outputs)

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatch
 
+from samescore.diff.findings import Comparison, Difference, DiffOptions, merged
 from samescore.diff.lines import compare_lines
 from samescore.diff.outputs import USUAL_OPTIONS, compare_outputs
-from samescore.diff.results import Comparison, Difference, DiffOptions, merged
-from samescore.reports.saved import GZIP_START, SavedOutput, parse_output, read_saved
+from samescore.inputs import read_input
+from samescore.reports.saved import GZIP_START, SavedOutput, parse_output
 from scoring_core.errors import InputError, SamescoreError
 
 # Experiments hold models and lattices, which are not worth reading through.
@@ -102,9 +103,9 @@ def _output(path: str) -> SavedOutput:
         if data.startswith(GZIP_START):
             with suppress(zlib.error):
                 data = zlib.decompressobj(31).decompress(data, _SAMPLE)
-        data = data if b"\0" in data else read_saved(path)
+        data = data if b"\0" in data else read_input(path)
     else:
-        data = read_saved(path)
+        data = read_input(path)
     try:
         return parse_output(data, path)
     except InputError:

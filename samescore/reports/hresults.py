@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from samescore.reports.confusion import HEADING, ConfusionMatrix
+from samescore.reports.printed_matrix import HEADING, PrintedMatrix
 from samescore.reports.report import Report
 from samescore.reports.rows import Layout, Row
 from scoring_core.counts import Counts
@@ -116,7 +116,7 @@ class HResultsReport(Report):
                 reference, name, *words = match.groups()
                 fields = {"reference": reference, "LAB": words[0], "REC": words[1]}
                 return Row("alignment", name, f"alignment {name}", fields, {})
-            columns = " ".join(ConfusionMatrix(line).columns)
+            columns = " ".join(PrintedMatrix(line).columns)
             return Row("heading", "", "confusion columns", {"": columns}, {}) if columns else None
         matrix, matrix_lines = self._matrix
         return matrix.parse(line) if line in matrix_lines else super().parse(line)
@@ -176,12 +176,12 @@ class HResultsReport(Report):
         return _UNIT.findall("\n".join(super().lines()))
 
     @cached_property
-    def _matrix(self) -> tuple[ConfusionMatrix, frozenset[str]]:
+    def _matrix(self) -> tuple[PrintedMatrix, frozenset[str]]:
         if " Confusion Matrix -" in self.text:
             for index, unit in enumerate(self._units):
                 if re.fullmatch(HEADING, unit):
-                    return ConfusionMatrix(unit), frozenset(self._units[index + 1 :])
-        return ConfusionMatrix(""), frozenset()
+                    return PrintedMatrix(unit), frozenset(self._units[index + 1 :])
+        return PrintedMatrix(""), frozenset()
 
 
 def _score_line(row: Row) -> ScoreLine:

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from samescore.inputs import STDIN, read_input
+from samescore.inputs import read_input
 from samescore.reports.align_text import AlignTextReport
 from samescore.reports.alignment_csv import AlignmentCsvReport, as_first_written
 from samescore.reports.hmmscore import HmmscoreReport
@@ -17,7 +17,6 @@ from samescore.reports.kaldi import AtwvReport, BootciReport, WerReport
 from samescore.reports.report import Report
 from samescore.reports.steadying import KALDI_TOOL, steady_text
 from scoring_core.errors import InputError, LimitError
-from scoring_core.runtime import files
 from scoring_core.runtime.files import MOST_BYTES
 from scoring_core.runtime.text import refuse_utf16, without_marks
 
@@ -126,11 +125,7 @@ def parse_reports(text: str | bytes, source: str = "<text>") -> tuple[Report, ..
 
 
 def read_output(path: str | os.PathLike[str]) -> SavedOutput:
-    return parse_output(read_saved(path), os.fspath(path))
-
-
-def read_saved(path: str | os.PathLike[str]) -> bytes:
-    return read_input(path) if path == STDIN else files.read_input(path)[:]
+    return parse_output(read_input(path), os.fspath(path))
 
 
 def _unpacked(data: bytes, source: str) -> bytes:

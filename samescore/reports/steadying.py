@@ -6,6 +6,8 @@ others keep their numbers.
 
 import re
 
+from scoring_core.runtime.text import with_line_feeds
+
 KALDI_TOOL = r"(?:compute-wer-bootci|compute-wer|compute-atwv|align-text)"
 _FOLDER = r"(?:[A-Za-z]:[\\/].*[\\/]|\S*[\\/])"
 _TIME = r"\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?"
@@ -42,14 +44,7 @@ _RULES = (
 
 def steady_text(data: bytes) -> str:
     """The text of a saved output, less the clock, the program's folder and our own notes."""
-    text = "\n" + data.decode(errors="surrogateescape")
-    if "\r" in text:
-        # PowerShell and text-mode copies add a second CR.
-        text = text.replace("\r\n", "\n").replace("\r\n", "\n")
-        if b"\n" not in data:
-            text = text.replace("\r", "\n")
-    if ":" in text:
-        text = _TIME_STAMP.sub("\n", text)
+    text = _TIME_STAMP.sub("\n", "\n" + with_line_feeds(data).decode(errors="surrogateescape"))
     for marker, pattern, replacement in _RULES:
         if marker in text:
             text = re.sub(pattern, replacement, text)

@@ -9,16 +9,17 @@ from samescore.reports.rows import Role, Row
 HEADING = r"-+ Confusion Matrix -+(?:\n {5}.*){0,1000}"
 _RATES = re.compile(rb" \[ *(\d{1,3}\.\d)/ *(\d{1,3}\.\d)\]$")
 _COUNT = re.compile(rb"-?\d{1,18}")  # HTK's counts wrap round past 32767.
+_BLANK = ord(" ")
 _MARGIN = 5
 _CELL_WIDTH = 4
 
 
-class ConfusionMatrix:
+class PrintedMatrix:
     def __init__(self, heading: str) -> None:
         """The heading spells each label downwards."""
         lines = _encoded(heading.removesuffix(" Del [ %c / %e]")).split(b"\n")[1:]
         letters = [line[_MARGIN + 2 :: _CELL_WIDTH] for line in lines]
-        labels = [_decoded(bytes(column)) for column in zip_longest(*letters, fillvalue=32)]
+        labels = [_decoded(bytes(column)) for column in zip_longest(*letters, fillvalue=_BLANK)]
         seen: Counter[str] = Counter()
         self.columns = []
         for label in filter(None, labels):
