@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from scoring_core.runtime.c_numbers import divide
-
 
 class Counts:
     """Frozen totals. They add with `+`, so the parts of a split job merge exactly."""
@@ -33,9 +31,14 @@ class Counts:
         utterances: int = 0,
         wrong_utterances: int = 0,
     ) -> None:
-        values = (hits, substitutions, deletions, insertions, utterances, wrong_utterances)
-        for name, value in zip(self.__slots__, values, strict=True):
-            object.__setattr__(self, name, value)
+        # Six calls take half the time of a loop, and 100,000 speakers have a Counts each.
+        put = object.__setattr__
+        put(self, "hits", hits)
+        put(self, "substitutions", substitutions)
+        put(self, "deletions", deletions)
+        put(self, "insertions", insertions)
+        put(self, "utterances", utterances)
+        put(self, "wrong_utterances", wrong_utterances)
 
     @property
     def words(self) -> int:
@@ -52,8 +55,25 @@ class Counts:
 
     @property
     def error_rate(self) -> float:
-        """Errors per reference word: NaN or infinite when there are no reference words."""
-        return divide(self.errors, self.words)
+        """Errors per reference word. With no such words it is the number of insertions.
+
+        Like the other rates, it is NaN if nothing was scored.
+        """
+        return self._rate(self.errors, self.words)
+
+    @property
+    def mer(self) -> float:
+        """The match error rate: errors per step of the alignment, from 0 to 1."""
+        return self._rate(self.errors, self.words + self.insertions)
+
+    @property
+    def wil(self) -> float:
+        """Word information lost, from 0 to 1: one less the product of precision and recall."""
+        both = self.words * (self.hits + self.substitutions + self.insertions)
+        return self._rate(both - self.hits**2 if both else int(self.errors > 0), both)
+
+    def _rate(self, part: int, whole: int) -> float:
+        return part / (whole or 1) if part or whole or self.utterances else float("nan")
 
     def _values(self) -> tuple[int, ...]:
         return tuple(getattr(self, name) for name in self.__slots__)

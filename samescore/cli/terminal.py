@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import repeat
 
 
 def prepare_streams() -> None:
@@ -33,18 +34,34 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], names: int
 
     No cell is cut or wrapped to fit the terminal, so a saved table is the same as a shown one.
     """
-    from rich.cells import cell_len
+    columns = [
+        _padded(cells, str.ljust if number < names else str.rjust)
+        for number, cells in enumerate(zip(header, *rows, strict=True))
+    ]
+    print("\n".join(["  ".join(line).rstrip() for line in zip(*columns, strict=True)]))
 
-    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
-    for line in lines:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
-        cells = [
-            cell + gap if column < names else gap + cell
-            for column, (cell, gap) in enumerate(zip(line, gaps, strict=True))
-        ]
-        print("  ".join(cells).rstrip())
+
+def _padded(cells: Sequence[str], pad: Callable[[str, int], str]) -> list[str]:
+    """A column's cells at one width, with a rule under the first."""
+    whole = "".join(cells)
+    if whole.isascii() and whole.isprintable():
+        width = max(map(len, cells))
+        padded = list(map(pad, cells, repeat(width)))
+    else:
+        cells = list(map(printable, cells))
+        width = max(map(cell_width, cells))
+        padded = [pad(cell, width + len(cell) - cell_width(cell)) for cell in cells]
+    padded.insert(1, "-" * width)
+    return padded
+
+
+def cell_width(text: str) -> int:
+    """The columns that printable text takes: two for a wide character, none for a combining one."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len  # Slow to load, and most reports never need it.
+
+    return cell_len(text)
 
 
 def print_json(document: object) -> None:

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
+from operator import not_
 from typing import Literal, NamedTuple, overload
 
+from samescore.statistics import Interval, Ratio, error_rate_interval
 from samescore.words.settings import Settings
-from samescore.words.statistics import bootstrap_interval
 from scoring_core.align.alignments import GAP, Alignments
+from scoring_core.align.rules import HIT
 from scoring_core.counts import Counts
 from scoring_core.errors import SamescoreError
 
 Kind = Literal["hit", "substitution", "deletion", "insertion"]
 ERROR_KINDS: tuple[Kind, ...] = ("substitution", "deletion", "insertion")
+Resampled = Literal["speakers", "utterances"]
+# With fewer, a system could lose on every speaker by chance more than 5% of the time.
+ENOUGH_SPEAKERS = 6
 
 
 def _kind(reference: object, hypothesis: object, gap: object) -> Kind:
@@ -55,6 +61,13 @@ class References:
     speakers: Sequence[str]
     left_out: Sequence[str]
 
+    @cached_property
+    def speaker_numbers(self) -> tuple[list[str], array[int]]:
+        """The speakers' names in order, and each utterance's place among them."""
+        names = sorted(set(self.speakers))
+        numbers = dict(zip(names, range(len(names)), strict=True))
+        return names, array("i", map(numbers.__getitem__, self.speakers))
+
 
 class Step(NamedTuple):
     """A deletion has no hypothesis, and an insertion no reference."""
@@ -65,6 +78,21 @@ class Step(NamedTuple):
     @property
     def kind(self) -> Kind:
         return _kind(self.reference, self.hypothesis, None)
+
+
+class AcceptedStep(Step):
+    """A hit whose sides differ: an optional word that was left out, or a fragment."""
+
+    __slots__ = ()
+
+    @property
+    def kind(self) -> Kind:
+        return "hit"
+
+
+def _step(kind: int, reference: str | None, hypothesis: str | None) -> Step:
+    accepted = kind == HIT and reference != hypothesis
+    return (AcceptedStep if accepted else Step)(reference, hypothesis)
 
 
 class Confusion(NamedTuple):
@@ -81,6 +109,8 @@ class Confusion(NamedTuple):
 
 @dataclass(frozen=True)
 class Utterance:
+    """One utterance's score. `speaker` is None unless speakers were given."""
+
     id: str
     speaker: str | None
     counts: Counts
@@ -110,11 +140,11 @@ class Utterances(Sequence[Utterance]):
             references.ids.all[at],
             references.speakers[at] if references.speakers else None,
             self._alignments.counts(at),
-            tuple(map(Step, *sides)),
+            tuple(map(_step, self._alignments.path(at), *sides)),
         )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class WerResult:
     """One system's score. Rates are fractions, and "words" are characters if those were scored.
 
@@ -123,20 +153,45 @@ class WerResult:
 
     name: str
     counts: Counts
-    format: str = field(repr=False)  # How the hypotheses were read.
-    advice: tuple[str, ...] = field(repr=False)  # Hints that other settings may be wanted.
-    _settings: Settings = field(repr=False)
-    _references: References = field(repr=False)
-    _alignments: Alignments = field(repr=False)
-    _absent: Sequence[int] = field(repr=False)
+    format: str  # How the hypotheses were read.
+    advice: tuple[str, ...]  # Hints that other settings may be wanted.
+    _settings: Settings
+    _references: References
+    _alignments: Alignments
+    _absent: Sequence[int]
+
+    def __repr__(self) -> str:
+        rate = round(self.error_rate, 6)
+        return f"WerResult(name={self.name!r}, error_rate={rate}, counts={self.counts})"
 
     @property
     def error_rate(self) -> float:
-        """NaN or infinite if there are no reference words."""
+        """Errors per reference word. With no such words it is the number of insertions."""
         return self.counts.error_rate
 
     @property
+    def mer(self) -> float:
+        """The match error rate: errors per step of the alignment, from 0 to 1."""
+        return self.counts.mer
+
+    @property
+    def wil(self) -> float:
+        """Word information lost, from 0 to 1: one less the product of precision and recall."""
+        return self.counts.wil
+
+    @property
+    def reference_format(self) -> str:
+        """How the references were read."""
+        return self._references.format
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        """The ids of the references that the mode `present` did not score."""
+        return tuple(self._references.left_out)
+
+    @property
     def unit(self) -> str:
+        """What was counted, such as "word" or "character"."""
         return self._settings.unit
 
     @property
@@ -145,9 +200,21 @@ class WerResult:
         return self._settings.signature
 
     @cached_property
-    def interval(self) -> tuple[float, float] | None:
-        """The error rate's 95% bootstrap interval. It takes two utterances or more."""
-        return self._interval(self._alignments.errors)
+    def interval(self) -> Interval | None:
+        """The error rate's 95% interval. It takes two utterances with words, or more."""
+        return error_rate_interval(self._ratio(self)) if self.resampled else None
+
+    @cached_property
+    def resampled(self) -> Resampled | None:
+        """What the interval and the tests take to be independent. None with 0 replications.
+
+        It is "speakers" if six or more have words. Otherwise it is "utterances", and the figures
+        hold only for more speech from the same speakers.
+        """
+        if not self._settings.replications:
+            return None
+        speaking = sum(counts.words > 0 for counts in self._speaker_counts)
+        return "speakers" if speaking >= ENOUGH_SPEAKERS else "utterances"
 
     @cached_property
     def absent(self) -> tuple[str, ...]:
@@ -156,18 +223,15 @@ class WerResult:
 
     @cached_property
     def empty(self) -> tuple[str, ...]:
-        """The ids of the hypotheses that were there, but had no words to score."""
-        absent = set(self._absent)
-        lengths = enumerate(self._alignments.hypothesis.lengths())
-        ids = self._references.ids
-        return tuple(ids.all[at] for at, length in lengths if not length and at not in absent)
+        """The ids of the hypotheses that had no words, where silence is an error."""
+        absent, errors, ids = set(self._absent), self._alignments.errors, self._references.ids
+        silent = compress(range(len(errors)), map(not_, self._alignments.hypothesis.lengths()))
+        return tuple(ids.all[at] for at in silent if errors[at] and at not in absent)
 
     @property
     def speakers(self) -> dict[str, Counts]:
         """A new dict, in order of name. It is empty unless speakers were given."""
-        names = {name: at for at, name in enumerate(sorted(set(self._references.speakers)))}
-        groups = array("i", map(names.__getitem__, self._references.speakers))
-        return dict(zip(names, self._alignments.totals(groups, len(names)), strict=True))
+        return dict(zip(self._references.speaker_numbers[0], self._speaker_counts, strict=True))
 
     @property
     def utterances(self) -> Sequence[Utterance]:
@@ -177,7 +241,12 @@ class WerResult:
     def commonest_errors(
         self, count: int | None = None, kind: Kind | None = None
     ) -> tuple[Confusion, ...]:
-        """By default, all of every kind."""
+        """The errors that were made, the commonest first.
+
+        Args:
+            count: How many to give. By default, all.
+            kind: "substitution", "deletion" or "insertion". By default, every kind.
+        """
         if kind not in (None, *ERROR_KINDS):
             raise SamescoreError(f"the kinds of error are {', '.join(ERROR_KINDS)}, not {kind!r}")
         cells = [cell for cell in self._errors if kind is None or kind == _kind(*cell, GAP)]
@@ -191,8 +260,17 @@ class WerResult:
     def _errors(self) -> dict[tuple[int, int], int]:
         return self._alignments.confusions(with_hits=False)
 
-    def _interval(self, errors: array[int]) -> tuple[float, float] | None:
-        settings = self._settings
-        return bootstrap_interval(
-            errors, self._alignments.reference.lengths(), settings.replications, settings.seed
-        )
+    @cached_property
+    def _speaker_counts(self) -> list[Counts]:
+        names, numbers = self._references.speaker_numbers
+        return self._alignments.totals(numbers, len(names)) if names else []
+
+    def _ratio(self, model: WerResult) -> Ratio:
+        """The errors and the words of each unit, where the units are those of `model`."""
+        if model.resampled != "speakers":
+            return Ratio(self._alignments.errors, self._alignments.reference.lengths())
+        totals = self._speaker_counts
+        if not totals:
+            names, numbers = model._references.speaker_numbers
+            totals = self._alignments.totals(numbers, len(names))
+        return Ratio([counts.errors for counts in totals], [counts.words for counts in totals])

@@ -18,8 +18,7 @@ def with_errors(*errors):
 
 def test_the_interval_is_that_of_a_binomial():
     low, high = wer(["a"] * 100, ["b"] * 30 + ["a"] * 70).interval
-    margin = 1.96 * math.sqrt(0.3 * 0.7 / 100)
-    assert (low, high) == pytest.approx((0.3 - margin, 0.3 + margin), abs=0.015)
+    assert (low, high) == pytest.approx((0.2124, 0.3998), abs=0.01)  # Clopper and Pearson's.
     assert wer("a b", "a").interval is None
     assert wer(["a", "b"], ["a", "c"], replications=0).interval is None
 
@@ -57,3 +56,53 @@ def test_a_paired_test_needs_like_with_like():
         paired_test(wer("a b", "a"), wer("a c", "a"))
     with pytest.raises(SamescoreError, match="different settings"):
         paired_test(wer("a b", "a"), wer("a b", "a", rule="htk"))
+
+
+def speaking(rng, speakers, systems):
+    """References, hypotheses and speakers. Each speaker has a size and a rate; the mean is 0.2."""
+    owners, outputs = [], [[] for _ in range(systems)]
+    for speaker in range(speakers):
+        rate, count = rng.betavariate(3, 12), rng.choice([2, 3, 5, 10, 20])
+        owners += [speaker] * count
+        for output in outputs:
+            own = rate * rng.uniform(0.6, 1.4)
+            wrong = (sum(rng.random() < own for _ in range(10)) for _ in range(count))
+            output += ["b " * errors + "a " * (10 - errors) for errors in wrong]
+    return ["a " * 10] * len(owners), dict(enumerate(outputs)), owners
+
+
+def test_20_unequal_speakers_and_four_equal_systems(build):
+    if build == "uncompiled":
+        pytest.skip("too slow")
+    rng = random.Random(1)
+    covered = alarms = 0
+    for _ in range(200):
+        references, systems, owners = speaking(rng, 20, 4)
+        results = wer_each(references, systems, speakers=owners, replications=199)
+        covered += sum(low <= 0.2 <= high for low, high in (each.interval for each in results))
+        alarms += any(system.against_best.significant for system in rank_systems(results)[1:])
+    assert 0.92 <= covered / 800 <= 0.98
+    assert alarms / 200 <= 0.07
+
+
+@pytest.mark.parametrize(
+    ("count", "resampled", "p_value"),
+    [(1, "utterances", 1 / 1001), (5, "utterances", 1 / 1001), (6, "speakers", 1 / 32)],
+)
+def test_speakers_are_resampled_where_they_are_enough(count, resampled, p_value):
+    said, owners = ["a b"] * 60 + [""], [*(at % count for at in range(60)), "silent"]
+    good, bad = wer(said, said), wer(said, ["a"] * 60 + [""], speakers=owners)
+    assert (good.resampled, bad.resampled) == ("utterances", resampled)
+    for test in (paired_test(good, bad), paired_test(bad, good)):
+        assert (test.resampled, test.p_value) == (resampled, p_value)
+
+
+def test_speakers_that_disagree_are_refused():
+    results = [wer(["a", "b"], ["a", "c"], speakers=names) for names in (["x", "x"], ["x", "y"])]
+    with pytest.raises(SamescoreError, match="same speaker"):
+        paired_test(*results)
+
+
+def test_without_replications_there_is_only_the_difference():
+    test = paired_test(*wer_each(["a", "b"], {1: ["a", "b"], 2: ["a", "c"]}, replications=0))
+    assert (test.difference, test.interval, test.p_value, test.resampled) == (0.5, None, None, None)
