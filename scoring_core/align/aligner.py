@@ -6,15 +6,33 @@ from scoring_core.align.alignments import Alignments, Paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from scoring_core.align.choices import Choices
+    from scoring_core.align.lexicon import Lexicon
     from scoring_core.align.rules import Rule
     from scoring_core.transcripts import Transcripts
 
 THREADED_WORDS = 1 << 16
 
 
-def align(reference: Transcripts, hypothesis: Transcripts, rule: Rule) -> Alignments:
-    """Align each reference with the hypothesis at the same index. Raises TooLongError."""
-    paths = Paths(reference, hypothesis)
+def align(
+    reference: Transcripts, hypothesis: Transcripts, rule: Rule, lexicon: Lexicon | None = None
+) -> Alignments:
+    """Align each reference with the hypothesis at the same index. Raises TooLongError.
+
+    With a lexicon the transcripts may be networks, and the result's sides are the paths chosen.
+    """
+    if lexicon is None:
+        paths = Paths(reference, hypothesis)
+        _find_paths(paths, rule, None)
+        return Alignments(reference, hypothesis, paths)
+    from scoring_core.align.choices import Choices
+
+    choices = Choices(reference, hypothesis, lexicon)
+    _find_paths(choices.paths, rule, choices if choices.longest else None)
+    return choices.alignments()
+
+
+def _find_paths(paths: Paths, rule: Rule, choices: Choices | None) -> None:
     waiting = iter(paths.tasks)
 
     def stop_if_abandoned() -> None:
@@ -23,12 +41,18 @@ def align(reference: Transcripts, hypothesis: Transcripts, rule: Rule) -> Alignm
             raise KeyboardInterrupt
 
     def work() -> None:
-        short = long = None
+        short = long = network = None
+        if choices:
+            from scoring_core.align.network import Network
+
+            network = Network(rule, choices, stop_if_abandoned)
         if rule.substitution == rule.gap:
             from scoring_core.align.bit_parallel import BitParallel
 
             short = BitParallel(rule, paths)
         for first, last in waiting:
+            if network:
+                network.align(first, last)
             if not (short and short.align(first, last)):
                 if long is None:
                     from scoring_core.align.banded import Banded
@@ -45,4 +69,3 @@ def align(reference: Transcripts, hypothesis: Transcripts, rule: Rule) -> Alignm
             run_together([work] * min(thread_count(), len(paths.tasks)))
     finally:
         paths.tasks.clear()  # After Ctrl-C or a failure, the other threads stop too.
-    return Alignments(reference, hypothesis, paths)

@@ -66,12 +66,21 @@ class Paths:
 class Alignments:
     """Pair n is reference[n] against hypothesis[n], in lengths[n] steps, errors[n] of them wrong.
 
-    A step's kind is one of those in rules.py.
+    A step's kind is one of those in rules.py. If `hypothesis` was chosen from a network, `origins`
+    has the position there of each of its tokens. A side so chosen holds GAP where it faces an
+    unpaired optional word, which thus counts as a hit and as a word of both sides.
     """
 
-    def __init__(self, reference: Transcripts, hypothesis: Transcripts, paths: Paths) -> None:
+    def __init__(
+        self,
+        reference: Transcripts,
+        hypothesis: Transcripts,
+        paths: Paths,
+        origins: array[int] | None = None,
+    ) -> None:
         self.reference = reference
         self.hypothesis = hypothesis
+        self._origins = origins
         self.lengths = array("i", [0]) * len(reference)
         self.errors = self.lengths[:]
         self._paths = paths
@@ -92,9 +101,12 @@ class Alignments:
         """The kind of each step."""
         return bytes(self._paths.steps[self._paths.starts[pair] : self._paths.ends[pair]])
 
-    def paths(self, first: int, last: int) -> bytes:
+    def paths(self, first: Index, last: Index) -> bytes:
         """The paths of pairs `first` to `last - 1`, end to end."""
-        return b"".join(map(self.path, range(first, last)))
+        starts: Int64s = self._paths.starts
+        ends: Int64s = self._paths.ends
+        steps: bytearray = self._paths.steps
+        return b"".join([steps[starts[pair] : ends[pair]] for pair in range(first, last)])
 
     def counts(self, pair: int) -> Counts:
         sizes = len(self.reference[pair]), len(self.hypothesis[pair])
@@ -134,32 +146,37 @@ class Alignments:
                 sums[at + 5] += errors[pair] > 0
         return [_counts(*result[at : at + terms]) for at in range(0, len(result), terms)]
 
-    def side_by_side(self, first: Index, last: Index) -> tuple[array[int], array[int]]:
+    def side_by_side(self, first: int, last: int) -> tuple[array[int], array[int]]:
         """Each side's word, or GAP, at each step of pairs `first` to `last - 1`."""
+        return (
+            self._by_step(self.reference.tokens, self.reference.starts, INSERTION, first, last),
+            self._by_step(self.hypothesis.tokens, self.hypothesis.starts, DELETION, first, last),
+        )
+
+    def hypothesis_positions(self) -> array[int]:
+        """At each step, where its hypothesis word is in the tokens given to `align`, or GAP."""
+        positions = self._origins or array("i", range(len(self.hypothesis.tokens)))
+        return self._by_step(positions, self.hypothesis.starts, DELETION, 0, len(self))
+
+    def _by_step(
+        self, values: Int32s, value_starts: Int64s, skipped: Byte, first: Index, last: Index
+    ) -> array[int]:
         starts: Int64s = self._paths.starts
         ends: Int64s = self._paths.ends
         steps: Bytes = self._paths.steps
-        size: Index = sum(self.lengths[first:last])
-        sides = (array("i", [GAP]) * size, array("i", [GAP]) * size)
+        result = array("i", [GAP]) * sum(self.lengths[first:last])
+        spread: Int32s = result
+        size: Index = 0
         pair: Index
         at: Index
-        for side, transcripts, gap_step in (
-            (sides[0], self.reference, INSERTION),
-            (sides[1], self.hypothesis, DELETION),
-        ):
-            words: Int32s = side
-            tokens: Int32s = transcripts.tokens
-            token_starts: Int64s = transcripts.starts
-            skipped: Byte = gap_step
-            size = 0
-            for pair in range(first, last):
-                token_at: Index = token_starts[pair]
-                for at in range(starts[pair], ends[pair]):
-                    if steps[at] != skipped:
-                        words[size] = tokens[token_at]
-                        token_at += 1
-                    size += 1
-        return sides
+        for pair in range(first, last):
+            value_at: Index = value_starts[pair]
+            for at in range(starts[pair], ends[pair]):
+                if steps[at] != skipped:
+                    spread[size] = values[value_at]
+                    value_at += 1
+                size += 1
+        return result
 
     def confusions(self, with_hits: bool = True) -> dict[tuple[int, int], int]:
         """How often each reference word, or GAP, met each hypothesis word, or GAP."""
@@ -174,6 +191,18 @@ class Alignments:
             _tally(ids, totals)
         words = array("i", cells.spellings()[0])
         return dict(zip(zip(words[0::2], words[1::2], strict=True), totals, strict=True))
+
+
+def saved_alignments(
+    reference: Transcripts, hypothesis: Transcripts, steps: list[bytes]
+) -> Alignments:
+    """Alignments whose paths are known already. Each must use up the words of both its sides."""
+    paths = Paths(reference, hypothesis)
+    for pair, path in enumerate(steps):
+        paths.starts[pair] -= len(path)
+        paths.steps[paths.starts[pair] : paths.ends[pair]] = path
+        paths.hits[pair] = path.count(HIT)
+    return Alignments(reference, hypothesis, paths)
 
 
 def _counts(*terms: int) -> Counts:

@@ -1,0 +1,297 @@
+"""The lines of a trn, stm or ctm file, cut into fields one column at a time."""
+
+from __future__ import annotations
+
+from array import array
+
+import cython
+
+from nist_compat.formats.marks import FIRST, LITERAL, MOST_NESTING, first_choices
+from scoring_core.errors import InputError, shown
+from scoring_core.runtime.vocabulary import Vocabulary
+from scoring_core.transcripts import Transcripts, split_lines
+
+if cython.compiled:
+    from cython.cimports.scoring_core.runtime.primitives import *
+else:
+    from scoring_core.runtime.primitives import (
+        Byte,
+        Bytes,
+        Float64s,
+        Index,
+        Int32s,
+        Int64s,
+        MutableBytes,
+        UInt64,
+        eight_bytes,
+        is_space,
+        put_bytes,
+    )
+
+LATEST_SECONDS = 1e30  # Any time up to this fits single precision.
+_UNCLOSED = cython.declare(Index, -2)
+_TOO_DEEP = cython.declare(Index, -3)
+_MOST_NESTING = cython.declare(Index, MOST_NESTING)
+
+
+class Rows:
+    """Row n is what is left of line numbers[n]: text[spans[2 * n]:spans[2 * n + 1]].
+
+    Blank lines are no rows, nor are comments, which start with one of `comments`.
+    """
+
+    def __init__(
+        self, text: bytes, source: str, comments: tuple[bytes, ...] = (b";;", b"**")
+    ) -> None:
+        self.text = text
+        self.source = source
+        self.comments: list[bytes] = []
+        data: Bytes = text
+        may_start_comment: Bytes = bytes(any(c[0] == b for c in comments) for b in range(256))
+        span_array = array("q", [0]) * 256
+        spans: Int64s = span_array
+        number_array = span_array[:]
+        numbers: Int64s = number_array
+        count: Index = 0
+        line: Index = 0
+        start: Index = 0
+        while start < len(data):
+            end: Index = _line_end(data, start)
+            line += 1
+            if may_start_comment[data[start]] and text.startswith(comments, start):
+                self.comments.append(text[start:end])
+            elif _after_spaces(data, start, end) < end:
+                if 2 * count == len(spans):
+                    spans = span_array = span_array * 4
+                    numbers = number_array = number_array * 4
+                spans[2 * count] = start
+                spans[2 * count + 1] = end
+                numbers[count] = line
+                count += 1
+            start = end + 1
+        self.spans = span_array[: 2 * count]
+        self.numbers = number_array[:count]
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def rest(self, row: int) -> bytes:
+        return self.text[self.spans[2 * row] : self.spans[2 * row + 1]]
+
+    def error(self, row: int, problem: str) -> InputError:
+        return InputError(problem, self.source, self.numbers[row])
+
+    def take(self, fields: Vocabulary, opening: Byte = 0) -> array[int]:
+        """Cut the next field off each row. It is b"" if there is none, or it lacks `opening`."""
+        data: Bytes = self.text
+        spans: Int64s = self.spans
+        taken_array = self.spans[:]
+        taken: Int64s = taken_array
+        row: Index
+        for row in range(len(spans) // 2):
+            end: Index = spans[2 * row + 1]
+            at: Index = _after_spaces(data, spans[2 * row], end)
+            taken[2 * row] = at
+            if at < end and opening in (0, data[at]):
+                while at < end and not is_space(data[at]):
+                    at += 1
+            taken[2 * row + 1] = spans[2 * row] = at
+        return fields.intern_spans(data, taken_array, len(self))
+
+    def take_required(self, fields: Vocabulary, layout: str) -> array[int]:
+        ids = self.take(fields)
+        if (absent := fields.find(b"")) >= 0 and absent in ids:
+            raise self.error(ids.index(absent), f"too few fields; a line is '{layout}'")
+        return ids
+
+    def take_times(self, layout: str) -> array[float]:
+        """`*` stands for no time, and `&&` starts a doubtful one."""
+        fields = Vocabulary()
+        ids = self.take_required(fields, layout)
+        times = array("d", [0]) * len(fields)
+        values: Float64s = times
+        latest: cython.double = LATEST_SECONDS
+        at: Index
+        for at, field in enumerate(fields.words()):
+            try:
+                values[at] = float(field)
+            except ValueError:
+                values[at] = _odd_time(field)
+            if not -latest <= values[at] <= latest:
+                problem = f"'{shown(field)}' is not a time in seconds; a line is '{layout}'"
+                raise self.error(ids.index(at), problem)
+        return looked_up(times, ids)
+
+    def words(self, words: Vocabulary, alternations: str, two_byte: bool = False) -> Transcripts:
+        """What is left of each row. With `two_byte`, a high byte and the next are one letter."""
+        marked = alternations != LITERAL and (b"{" in self.text or b"@" in self.text)
+        lines = self._marked_lines(two_byte) if marked else self._plain_lines()
+        found = split_lines(lines, words).transcripts
+        found = Transcripts(found.tokens, found.starts[: len(self)], found.ends[: len(self)])
+        return first_choices(found, words) if marked and alternations == FIRST else found
+
+    def _plain_lines(self) -> memoryview:
+        data: Bytes = self.text
+        spans: Int64s = self.spans
+        result = bytearray(len(data) + 9)
+        lines: MutableBytes = result
+        size: Index = 0
+        row: Index
+        for row in range(len(spans) // 2):
+            size = put_bytes(lines, size, data, spans[2 * row], spans[2 * row + 1])
+            lines[size] = ord("\n")
+            size += 1
+        return memoryview(result)[:size]
+
+    def _marked_lines(self, two_byte: cython.bint) -> memoryview:
+        """As `_plain_lines`, with each mark set apart and spelled as in marks.py."""
+        data: Bytes = self.text
+        spans: Int64s = self.spans
+        result = bytearray(len(data) + 9 + 3 * sum(map(self.text.count, b"{/}@")))
+        lines: MutableBytes = result
+        size: Index = 0
+        row: Index
+        for row in range(len(spans) // 2):
+            size = _copy_marked(lines, size, data, spans[2 * row], spans[2 * row + 1], two_byte)
+            if size == _UNCLOSED:
+                raise self.error(row, "an alternation is opened with '{', but no '}' closes it")
+            if size == _TOO_DEEP:
+                raise self.error(row, f"alternations may nest up to {MOST_NESTING} deep")
+            lines[size] = ord("\n")
+            size += 1
+        return memoryview(result)[:size]
+
+
+def looked_up(values: Float64s, indices: Int32s) -> array[float]:
+    """The value at each index, or 0 for -1."""
+    result = array("d", [0]) * len(indices)
+    found: Float64s = result
+    at: Index
+    for at in range(len(indices)):
+        if indices[at] >= 0:
+            found[at] = values[indices[at]]
+    return result
+
+
+def run_bounds(files: Int32s, channels: Int32s) -> list[int]:
+    """Where each run of rows of one file and channel starts, and then where the last one ends."""
+    return [
+        at
+        for at in range(len(files) + 1)
+        if at in (0, len(files)) or files[at] != files[at - 1] or channels[at] != channels[at - 1]
+    ]
+
+
+def _odd_time(field: bytes) -> float:
+    try:
+        return 0.0 if field == b"*" else float(field.removeprefix(b"&&"))
+    except ValueError:
+        return float("nan")
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _line_end(data: Bytes, at: Index) -> Index:
+    ones: UInt64 = 0x0101010101010101
+    while at + 8 <= len(data):  # Eight bytes at a time, until one is a line feed.
+        others: UInt64 = eight_bytes(data, at) ^ ones * ord("\n")
+        if (others - ones) & ~others & ones << 7:
+            break
+        at += 8
+    while at < len(data) and data[at] != ord("\n"):
+        at += 1
+    return at
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _after_spaces(data: Bytes, at: Index, end: Index) -> Index:
+    while at < end and is_space(data[at]):
+        at += 1
+    return at
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _opens_alternation(data: Bytes, at: Index, end: Index, two_byte: cython.bint) -> Index:
+    """1 if the `{` at `at` is closed round some word, 0 if it is only a letter, or a fault."""
+    depth: Index = 0
+    has_word: cython.bint = False
+    has_bar: cython.bint = False
+    while at < end:
+        byte: Byte = data[at]
+        depth += (byte == ord("{")) - (byte == ord("}"))
+        if not depth:
+            return has_word
+        if depth > _MOST_NESTING:
+            return _TOO_DEEP
+        has_bar |= byte == ord("/")
+        has_word |= not (is_space(byte) or byte in b"{/}")
+        at += 1 + (two_byte and byte > 0x7F)
+    return _UNCLOSED if has_bar else 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _put_mark(lines: MutableBytes, size: Index, mark: Byte) -> Index:
+    lines[size] = lines[size + 3] = ord(" ")
+    lines[size + 1] = 0
+    lines[size + 2] = mark
+    return size + 4
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _copy_marked(
+    lines: MutableBytes, size: Index, data: Bytes, at: Index, end: Index, two_byte: cython.bint
+) -> Index:
+    """Returns where the copy ends, or a fault. Empty branches are dropped."""
+    depth: Index = 0
+    just_opened: cython.bint = False
+    bar_is_due: cython.bint = False
+    while at < end:
+        byte: Byte = data[at]
+        if is_space(byte):
+            lines[size] = byte
+            size += 1
+        elif depth and byte == ord("/"):
+            bar_is_due = not just_opened
+            lines[size] = ord(" ")
+            size += 1
+        elif depth and byte == ord("}"):
+            size = _put_mark(lines, size, byte)
+            depth -= 1
+            just_opened = bar_is_due = False
+        else:
+            if bar_is_due:
+                size = _put_mark(lines, size - 1, ord("/"))
+            opens: Index = byte == ord("{")
+            if opens and not depth:
+                opens = _opens_alternation(data, at, end, two_byte)
+            if opens < 0:
+                return opens
+            depth += opens
+            just_opened = opens > 0
+            bar_is_due = False
+            word_end: Index = at + 1 if opens else _word_end(data, at, end, depth, two_byte)
+            if opens or (byte == ord("@") and word_end == at + 1):
+                size = _put_mark(lines, size, byte)
+            else:
+                size = put_bytes(lines, size, data, at, word_end)
+            at = word_end - 1
+        at += 1
+    return size
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _word_end(data: Bytes, at: Index, end: Index, depth: Index, two_byte: cython.bint) -> Index:
+    while at < end and not (is_space(data[at]) or (depth and data[at] in b"{/}")):
+        at += 1 + (two_byte and data[at] > 0x7F)
+    return min(at, end)
