@@ -83,7 +83,7 @@ def diff(
 
 def with_command_marked(arguments: list[str]) -> list[str]:
     """Supply a forgotten `--`. HResults' -h would print our help, with the status of same."""
-    if arguments[:1] != ["diff"] or "--" in arguments:
+    if "--" in arguments:
         return arguments
     runs = ("--expect", "--legacy")
     for at, argument in enumerate(arguments):

@@ -13,7 +13,9 @@ def prepare_streams() -> None:
     if sys.stdout is None:  # Started with stdout closed: every write is to fail.
         sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        # Redirected, Windows would use a code page that lacks most of the world's characters.
+        encoding = "utf-8" if os.name == "nt" and not os.getenv("PYTHONIOENCODING") else None
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def printable(text: str) -> str:

@@ -1,4 +1,5 @@
 import ast
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 
 import samescore
 from samescore.cli.terminal import print_table, printable
+from tests.recorded import FIXTURES
 
 needs_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="no /dev/full")
 
@@ -49,3 +51,23 @@ def test_escapes_and_stray_bytes_are_spelled_out():
 def test_a_table_aligns_wide_characters_and_keeps_markup_as_text(capsys):
     print_table(["word", "n"], [["一二三", "10"], ["[b]", "2"]])
     assert capsys.readouterr().out == "word     n\n------  --\n一二三  10\n[b]      2\n"
+
+
+def test_a_start_loads_only_what_its_subcommand_needs():
+    command = [sys.executable, "-X", "importtime", shutil.which("samescore"), "wer"]
+    done = subprocess.run(
+        [*command, "ref.txt", "old.txt", "--seed=2"],
+        cwd=FIXTURES / "analysis",
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"pydantic", "rich", "samescore.diff", "samescore.keywords"}
+
+
+@pytest.mark.parametrize("option", ["--show=-1", "--show=x", "--tolerance=x"])
+def test_bad_values_are_still_refused(option):
+    done = subprocess.run(["samescore", "diff", "a", "b", option], capture_output=True, text=True)
+    assert done.returncode == 2 and "Invalid value" in done.stderr
