@@ -8,11 +8,9 @@ from array import array
 from collections.abc import Iterator
 
 from kaldi_compat.formats.csv_writer import HEADER
-from kaldi_compat.formats.tables import Archive
-from kaldi_compat.kws.detections import Detections, keyword_hashes
-from kaldi_compat.kws.hash_order import keyword_order
 from scoring_core.errors import InputError, shown
-from scoring_core.runtime.text import BYTE_ORDER_MARK
+from scoring_core.keywords.detections import NO_PARTNER, Detections
+from scoring_core.runtime.text import HEAD_BYTES, clean_text, without_marks
 
 COLUMNS = tuple(HEADER.decode().strip().split(","))
 OUTCOMES = {b"CORR", b"MISS", b"FA", b"CORR!DET"}
@@ -21,13 +19,13 @@ DELIMITERS = (b",", b";", b"\t")  # Spreadsheets save any of these.
 
 def is_alignment_csv(data: bytes) -> bool:
     """Whether the text starts with the header."""
-    lines = data[:1000].removeprefix(BYTE_ORDER_MARK).lstrip().splitlines()
+    lines = without_marks(data[:HEAD_BYTES])[:].lstrip().splitlines()
     return bool(lines) and _layout(lines[0]) is not None
 
 
 def alignment_rows(data: bytes, source: str) -> Iterator[tuple[int, list[bytes]]]:
     """Each row's line number and its fields, in the order of COLUMNS and the file's encoding."""
-    lines = enumerate(io.BytesIO(Archive(data, source).data), 1)
+    lines = enumerate(io.BytesIO(clean_text(data, source)), 1)
     number, header = next(((number, line) for number, line in lines if line.strip()), (1, b""))
     layout = _layout(header)
     if layout is None:
@@ -52,14 +50,14 @@ def alignment_rows(data: bytes, source: str) -> Iterator[tuple[int, list[bytes]]
         yield number, [fields[place] for place in places] if rearranged else fields
 
 
-def parse_alignment_csv(data: bytes, source: str) -> Detections:
-    """The rows as detections with the file's own decisions. `source` is for messages."""
+def parse_alignment_csv(data: bytes, source: str) -> tuple[Detections, bool]:
+    """The rows as detections, and whether compute-atwv wrote them: it names no language."""
     ids: dict[bytes, int] = {}
     terms = []
-    reference_counts, keyword_ids, partners, scores = array("i"), array("i"), array("i"), array("f")
-    decisions = bytearray()
+    reference_counts, keyword_ids, partners, scores = array("i"), array("i"), array("i"), array("d")
+    decisions, language = bytearray(), b""
     for number, fields in alignment_rows(data, source):
-        _, _, _, name, term, reference_start, _, start, _, score, decision, outcome = fields
+        language, _, _, name, term, reference_start, _, start, _, score, decision, outcome = fields
         keyword = ids.get(name)
         if keyword is None:
             if not name:
@@ -77,13 +75,10 @@ def parse_alignment_csv(data: bytes, source: str) -> Detections:
                 raise InputError(problem, source, number)
             scores.append(_number(score, "sys_score", source, number))
             keyword_ids.append(keyword)
-            partners.append(0 if reference_start else -1)
+            partners.append(0 if reference_start else NO_PARTNER)
             decisions.append(decision == b"YES")
-    keywords = list(ids)
-    order = keyword_order(keyword_hashes(keywords), array("i", range(len(keywords))))
-    return Detections(
-        keywords, reference_counts, order, keyword_ids, scores, partners, decisions, terms
-    )
+    found = Detections(list(ids), reference_counts, keyword_ids, scores, partners, decisions, terms)
+    return found, not language
 
 
 def _number(field: bytes, column: str, source: str, line: int) -> float:
@@ -99,7 +94,7 @@ def _number(field: bytes, column: str, source: str, line: int) -> float:
 
 def _layout(header: bytes) -> tuple[bytes, list[str]] | None:
     """The delimiter and the names of the columns, if the line is a header."""
-    text = header.removeprefix(BYTE_ORDER_MARK).translate(None, b'" \r\n').lower()
+    text = header.translate(None, b'" \r\n').lower()
     for delimiter in DELIMITERS:
         names = [name.decode("latin-1") for name in text.split(delimiter)]
         if set(names).issuperset(COLUMNS):

@@ -10,6 +10,7 @@ from kaldi_compat.formats.specifiers import ReadSpecifier
 from kaldi_compat.formats.tables import Archive, line_end, load_archive
 from kaldi_compat.log import quoted
 from scoring_core.errors import InputError, shown
+from scoring_core.runtime.c_numbers import f32
 from scoring_core.runtime.text import line_number
 
 TYPE_CHECKING = False
@@ -31,7 +32,8 @@ class Hits:
         self.utterances = array("i")
         self.starts = array("i")
         self.ends = array("i")
-        self.scores = array("f")
+        self.scores = array("d")  # Rounded to single precision, as Kaldi holds them.
+        self.odd_key_at = -1  # Where the first key starts that a CR or a form feed follows.
 
     def __len__(self) -> int:
         return len(self.keywords)
@@ -52,7 +54,7 @@ def hits_from_rows(
             hits.utterances.append(int(utterance))
             hits.starts.append(int(start))
             hits.ends.append(int(end))
-            hits.scores.append(score)
+            hits.scores.append(f32(score))
         except (TypeError, ValueError, OverflowError):
             raise InputError(f"{LAYOUT}, not {row!r}", source, number) from None
         if (utterance, start, end) != (hits.utterances[-1], hits.starts[-1], hits.ends[-1]):
@@ -76,12 +78,7 @@ def read_hit_table(rspecifier: str, keywords: Vocabulary) -> tuple[Hits, Warning
 def _hit_end(data: bytes, start: int) -> int:
     if not data.startswith(BINARY_MARK, start):
         return line_end(data, start)
-    if (
-        data[start + 3 : start + 8] == b"\4\0\0\0\10"
-        and data[start + 16 : start + 43 : 9] == b"\10\10\10"
-    ):
-        return start + 43  # Four doubles, as Kaldi writes them.
-    end = start + 7
+    end = start + 7  # Past the mark and the count. Each number is preceded by its size.
     for _ in range(int.from_bytes(data[start + 3 : end], "little")):
         if end >= len(data) or data[end] not in (4, 8):
             return start
@@ -101,7 +98,7 @@ def _scan(archive: Archive, keywords: Vocabulary) -> Hits:
         if archive.permissive and count == CUT_SHORT and data[start:].split() == [data[start:]]:
             break  # Kaldi takes a key at the very end for the end.
         if count >= 0 or not archive.permissive or not (offsets or len(hits)):
-            line = archive.script_lines[entry] if offsets else line_number(data[:start], start)
+            line = archive.script_lines[entry] if offsets else line_number(data, start)
             raise _explained(archive, start, count, line, len(hits) + 1)
         if not offsets:
             archive.warnings.reading += _legacy_warnings(archive, start, count)
@@ -111,6 +108,9 @@ def _scan(archive: Archive, keywords: Vocabulary) -> Hits:
         )
         next_start = offsets[entry + 1] if entry + 1 < len(offsets) else len(data)
         start, count = scan_hits(data, next_start, keywords, hits)
+    if hits.odd_key_at >= 0 and not archive.script_offsets:
+        line = line_number(data, hits.odd_key_at)
+        archive.misread(archive.source, line, "a CR or a form feed straight after a key")
     return hits
 
 

@@ -1,1 +1,1 @@
-"""Keyword search: hit lists, matching, term-weighted values and the alignment CSV."""
+"""What is particular to compute-atwv: its matching, its order and its arithmetic."""

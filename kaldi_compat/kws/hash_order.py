@@ -6,21 +6,23 @@ from array import array
 
 import cython
 
-from kaldi_compat.kws.sorting import sorted_rows
+from scoring_core.keywords.sorting import sorted_rows
 
 if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.runtime.primitives import Bytes, Index, Int32s, UInt64, UInt64s
+    from scoring_core.runtime.primitives import Bytes, Index, Int32s, UInt64, UInt64s, Void
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from kaldi_compat.formats.hits import Hits
 
+# The sizes that a map grows through. It grows when it has more keys than buckets.
 BUCKET_COUNTS = (
     *(13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10273, 20753, 42043, 85229, 172933, 351061),
     *(712697, 1447153, 2938679, 5967347, 12117689),
 )
+MOST_BUCKETS = max(BUCKET_COUNTS)
 
 
 def string_hash(text: Bytes) -> int:
@@ -47,117 +49,105 @@ def string_hash(text: Bytes) -> int:
 @cython.final
 @cython.cclass
 class _Map:
-    """Keys are small integers. `visit` puts the first `size` of `keys` in iteration order."""
+    """A set of small integers, each an index into `hashes`."""
 
     keys: Int32s
+    _size: Index
+    _held: Int32s
     _hashes: UInt64s
-    _followers: Int32s
-    _runs: Int32s
-    _heads: Int32s
+    _heads: Int32s  # Each bucket's newest key, or -1.
+    _followers: Int32s  # Each key's next in its bucket, or -1.
+    _used_buckets: Int32s
 
     def __init__(self, hashes: array[int]) -> None:
+        zeros = array("i", [0]) * len(hashes)
+        self.keys, self._held = zeros[:], zeros[:]
+        self._followers, self._used_buckets = zeros[:], zeros
+        self._heads = array("i", [-1]) * (3 * len(hashes) + BUCKET_COUNTS[0])
         self._hashes = hashes
-        self.keys = array("i", [0]) * len(hashes)
-        self._followers = array("i", [0]) * len(hashes)
-        self._runs = array("i", [0]) * len(hashes)
-        self._heads = array("i", [-1]) * (3 * len(hashes) + 13)
+        self._size = 0
 
     @cython.cfunc
-    def visit(self, size: Index) -> None:
+    @cython.exceptval(check=False)
+    def add(self, key: Index) -> Void:
+        if not self._held[key]:
+            self._held[key] = 1
+            self.keys[self._size] = key
+            self._size += 1
+
+    @cython.cfunc
+    def drain(self) -> Index:
+        """Empty the map into the start of `keys`, in iteration order. Returns how many it had."""
+        size: Index = self._size
         at: Index
         buckets: Index
         for buckets in BUCKET_COUNTS:
-            # At each growth the keys so far go in again, in list order, and then some new ones.
-            runs: Index = 0
-            for at in range(size if buckets == 12117689 else min(size, buckets)):
+            # At each growth the keys so far go in again, in iteration order, then some new ones.
+            used: Index = 0
+            for at in range(size if size <= buckets or buckets == MOST_BUCKETS else buckets):
                 key: Index = self.keys[at]
                 bucket: Index = self._hashes[key] % cython.cast(UInt64, buckets)
                 if self._heads[bucket] < 0:
-                    self._runs[runs] = bucket
-                    runs += 1
-                self._followers[key] = self._heads[bucket]
-                self._heads[bucket] = key
-            at = 0
-            while runs:
-                runs -= 1
-                key = self._heads[self._runs[runs]]
-                self._heads[self._runs[runs]] = -1
+                    self._used_buckets[used] = bucket
+                    used += 1
+                self._followers[key], self._heads[bucket] = self._heads[bucket], key
+            self._size = 0
+            for at in range(used - 1, -1, -1):  # Iteration starts at the bucket opened last.
+                bucket = self._used_buckets[at]
+                key, self._heads[bucket] = self._heads[bucket], -1
                 while key >= 0:
-                    self.keys[at] = key
-                    at += 1
+                    self.keys[self._size], self._held[key] = key, 0
+                    self._size += 1
                     key = self._followers[key]
             if size <= buckets:
-                return
+                break
+        self._size = 0
+        return size
 
 
-def keyword_order(hashes: array[int], *columns: array[int]) -> array[int]:
-    """The keywords that the columns mention, in the order of a map filled from them in turn."""
-    keywords: _Map = _Map(hashes)
-    seen: Int32s = array("i", [0]) * len(hashes)
-    size: Index = 0
+def keyword_order(keywords: list[bytes], *columns: array[int]) -> array[int]:
+    """The keyword ids in the columns, in the order of a map filled from each column in turn."""
+    by_keyword: _Map = _Map(array("Q", map(string_hash, keywords)))
     at: Index
     column: Int32s
     for column in columns:
         for at in range(len(column)):
-            if not seen[column[at]]:
-                seen[column[at]] = 1
-                keywords.keys[size] = column[at]
-                size += 1
-    keywords.visit(size)
-    return array("i", bytes(keywords.keys[:size]))
+            by_keyword.add(column[at])
+    return array("i", bytes(by_keyword.keys[: by_keyword.drain()]))
 
 
-def unmatched_order(references: Hits, taken: Bytes, hashes: array[int]) -> array[int]:
-    """The references not taken: by utterance, then by keyword, then in input order."""
+def unmatched_order(references: Hits, taken: Bytes, names: list[bytes]) -> array[int]:
+    """The references not taken, from a map of utterances that each hold a map of keywords."""
     utterances: Int32s = references.utterances
     keywords: Int32s = references.keywords
     rows: Int32s = sorted_rows(references.utterances)
-    # An utterance is known by its first row, and owns rows[firsts[row]:lasts[row]].
-    firsts: Int32s = array("i", [-1]) * len(rows)
-    lasts: Int32s = array("i", [0]) * len(rows)
-    utterance_hashes = array("Q", array("q", references.utterances).tobytes())
-    by_utterance: _Map = _Map(utterance_hashes)
-    row: Index = 0
+    # An utterance's key is its first row, and its hash is its number.
+    by_utterance: _Map = _Map(array("Q", array("q", references.utterances).tobytes()))
+    starts: Int32s = array("i", [-1]) * len(rows)  # By key: where its rows start in `rows`.
     at: Index
     for at in range(len(rows)):
-        if at == 0 or utterances[rows[at]] != utterances[row]:
-            row = rows[at]
-            firsts[row] = at
-        lasts[row] = at + 1
-    utterance_count: Index = 0
-    for row in range(len(rows)):
-        if firsts[row] >= 0:
-            by_utterance.keys[utterance_count] = row
-            utterance_count += 1
-    by_utterance.visit(utterance_count)
+        if at == 0 or utterances[rows[at]] != utterances[rows[at - 1]]:
+            starts[rows[at]] = at
+    for at in range(len(rows)):
+        if starts[at] >= 0:
+            by_utterance.add(at)
 
-    by_keyword: _Map = _Map(hashes)
-    last_utterance: Int32s = array("i", [-1]) * len(hashes)
-    heads: Int32s = array("i", [-1]) * len(hashes)
-    followers: Int32s = array("i", [0]) * len(rows)
-    result = array("i", [0]) * len(rows)
-    unmatched: Int32s = result
-    count: Index = 0
-    utterance: Index
-    for utterance in range(utterance_count):
-        first: Index = firsts[by_utterance.keys[utterance]]
-        last: Index = lasts[by_utterance.keys[utterance]]
-        size: Index = 0
-        for at in range(first, last):
-            if last_utterance[keywords[rows[at]]] != utterance:
-                last_utterance[keywords[rows[at]]] = utterance
-                by_keyword.keys[size] = keywords[rows[at]]
-                size += 1
-        for at in range(last - 1, first - 1, -1):
-            if not taken[rows[at]]:
-                followers[rows[at]] = heads[keywords[rows[at]]]
-                heads[keywords[rows[at]]] = rows[at]
-        by_keyword.visit(size)
-        for at in range(size):
-            row = heads[by_keyword.keys[at]]
-            heads[by_keyword.keys[at]] = -1
-            while row >= 0:
-                unmatched[count] = row
-                count += 1
-                row = followers[row]
-    return result[:count]
+    by_keyword: _Map = _Map(array("Q", map(string_hash, names)))
+    keyword_ranks: Int32s = array("i", [0]) * len(names)
+    rank_array = array("i", [0]) * len(rows)
+    ranks: Int32s = rank_array
+    visited: Index = 0
+    place: Index
+    for place in range(by_utterance.drain()):
+        start: Index = starts[by_utterance.keys[place]]
+        end: Index = start
+        while end < len(rows) and utterances[rows[end]] == utterances[rows[start]]:
+            by_keyword.add(keywords[rows[end]])
+            end += 1
+        for at in range(by_keyword.drain()):
+            keyword_ranks[by_keyword.keys[at]] = visited + at
+        for at in range(start, end):
+            ranks[rows[at]] = keyword_ranks[keywords[rows[at]]]
+        visited += end - start
+    rows = sorted_rows(rank_array)
+    return array("i", [rows[at] for at in range(len(rows)) if not taken[rows[at]]])

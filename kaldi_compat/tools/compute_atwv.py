@@ -5,8 +5,8 @@ from __future__ import annotations
 from kaldi_compat.formats.hits import read_hit_table
 from kaldi_compat.formats.specifiers import FILE
 from kaldi_compat.formats.streams import Output
-from kaldi_compat.kws.detections import Matches
-from kaldi_compat.kws.twv import TermWeightedValues, false_alarm_weight, sweep_thresholds
+from kaldi_compat.kws.matching import Matches
+from kaldi_compat.kws.values import KaldiValues, single_beta, sweep_thresholds
 from kaldi_compat.options import parse_float
 from kaldi_compat.tools.frame import print_report, run_job
 from scoring_core.errors import SamescoreError, shown
@@ -18,7 +18,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from kaldi_compat.kws.detections import Detections
     from kaldi_compat.log import Log
 
 DEFAULTS = {
@@ -58,16 +57,6 @@ def _trials(text: str) -> float:
     return trials
 
 
-def _warn_of_few_trials(detections: Detections, trials: float, log: Log) -> None:
-    most = max(detections.reference_counts, default=0)
-    if most >= trials:
-        keyword = detections.keywords[detections.reference_counts.index(most)]
-        log.warn(
-            f"Keyword {shown(keyword)} has {most} references in only {trials:g} trials, so the "
-            "values mean nothing; the first argument should be the audio's duration in seconds"
-        )
-
-
 def _report(values: dict[str, float], nan_given: bool) -> str:
     report = "".join(
         f"aproximate {name} = {fixed(value, 0, 4)}\n" for name, value in values.items()
@@ -95,13 +84,17 @@ def _score(arguments: list[str], options: dict[str, Any], log: Log) -> int:
     if options["verbose"] >= 4:
         log.write("VLOG[4]", f"Processed {rows} alignment entries")
 
-    detections = matches.detections()
-    _warn_of_few_trials(detections, trials, log)
-    twv = TermWeightedValues(detections, trials, false_alarm_weight(*costs))
+    keyword, most = matches.detections.commonest()
+    if most >= trials:
+        log.warn(
+            f"Keyword {shown(keyword)} has {most} references in only {trials:g} trials, so the "
+            "values mean nothing; the first argument should be the audio's duration in seconds"
+        )
+    twv = KaldiValues(matches.detections, trials, single_beta(*costs), matches.missed_keywords)
     maximum, best_threshold, optimum = twv.sweep(thresholds)
     values = {
         "ATWV": twv.actual(options["score-threshold"]),
-        "STWV": twv.supreme(),
+        "STWV": twv.mean(twv.recalls()),
         "MTWV": maximum,
         "MTWV threshold": best_threshold,
         "OTWV": optimum,

@@ -36,7 +36,7 @@ class DetectionCurve:
 
     @property
     def thresholds(self) -> Sequence[float]:
-        return memoryview(self._thresholds).cast("f")
+        return memoryview(self._thresholds).cast("d")
 
     @property
     def miss_rates(self) -> Sequence[float]:

@@ -2,18 +2,21 @@
 
 import math
 import os
+from array import array
 from collections.abc import Iterable
 from numbers import Integral, Real
 from operator import attrgetter
 
 from kaldi_compat.formats.csv_reader import is_alignment_csv, parse_alignment_csv
 from kaldi_compat.formats.hits import Hits, hits_from_rows, parse_hits
-from kaldi_compat.kws.detections import Detections, Matches
-from kaldi_compat.kws.twv import TermWeightedValues, false_alarm_weight
+from kaldi_compat.kws.matching import Matches
+from kaldi_compat.kws.values import KaldiValues, single_beta
 from samescore.inputs import read_input
 from samescore.keywords.results import DetectionCurve, KeywordResult, KwsResult
 from scoring_core import __version__
 from scoring_core.errors import InputError, SamescoreError, shown
+from scoring_core.keywords.detections import Detections
+from scoring_core.keywords.twv import TermWeightedValues
 from scoring_core.runtime.c_numbers import f32
 from scoring_core.runtime.vocabulary import Vocabulary
 
@@ -45,8 +48,10 @@ def kws(
     keywords = Vocabulary()
     wanted, source = _hits(references, "references", keywords)
     found, _ = _hits(hypotheses, "hypotheses", keywords)
-    detections = Matches(wanted, found, keywords, max_distance).detections()
-    return _result(detections, source, duration, threshold, beta, f"|max-distance:{max_distance}")
+    matches = Matches(wanted, found, keywords, max_distance)
+    _check(matches.detections, source, duration, threshold)
+    twv = KaldiValues(matches.detections, duration, beta, matches.missed_keywords)
+    return _result(twv, duration, threshold, f"|max-distance:{max_distance}")
 
 
 def kws_alignment(
@@ -64,7 +69,11 @@ def kws_alignment(
     """
     beta = _beta(false_alarm_cost, correct_value, prior)
     source = os.fspath(path)
-    return _result(parse_alignment_csv(read_input(path), source), source, duration, threshold, beta)
+    detections, _ = parse_alignment_csv(read_input(path), source)
+    _check(detections, source, duration, threshold)
+    detections.scores = array("d", array("f", detections.scores))
+    keywords = array("i", range(len(detections.keywords)))
+    return _result(KaldiValues(detections, duration, beta, keywords), duration, threshold)
 
 
 def _hits(hits: HitList, name: str, keywords: Vocabulary) -> tuple[Hits, str]:
@@ -77,7 +86,7 @@ def _hits(hits: HitList, name: str, keywords: Vocabulary) -> tuple[Hits, str]:
 
 
 def _beta(cost: float, value: float, prior: float) -> float:
-    beta = false_alarm_weight(cost, value, prior)
+    beta = single_beta(cost, value, prior)
     if not (cost >= 0 and value > 0 and 0 < prior < 1 and math.isfinite(beta)):
         raise SamescoreError(
             "the cost must be at least 0, the value above 0 and the prior between 0 and 1;"
@@ -91,11 +100,10 @@ def _check(detections: Detections, source: str, duration: float, threshold: floa
         raise SamescoreError(f"the threshold must be a finite number, not {threshold:g}")
     if not (isinstance(duration, float | Real) and 0 < f32(duration) < math.inf):
         raise SamescoreError(f"the duration must be a number of seconds above 0, not {duration!r}")
-    most = max(detections.reference_counts, default=0)
+    keyword, most = detections.commonest()
     if not most:
         raise InputError("no keyword has a reference, so there is nothing to score", source)
     if most >= f32(duration):
-        keyword = detections.keywords[detections.reference_counts.index(most)]
         raise SamescoreError(
             f"the duration is {duration:g}, but keyword {shown(keyword)} alone has {most}"
             " references; give the duration of all the audio, in seconds"
@@ -103,18 +111,13 @@ def _check(detections: Detections, source: str, duration: float, threshold: floa
 
 
 def _result(
-    detections: Detections,
-    source: str,
-    duration: float,
-    threshold: float | None,
-    beta: float,
-    matching: str = "",
+    twv: TermWeightedValues, duration: float, threshold: float | None, matching: str = ""
 ) -> KwsResult:
-    _check(detections, source, duration, threshold)
-    twv = TermWeightedValues(detections, duration, beta)
-    curve = twv.curve()
-    correct, false_alarms = twv.counts(threshold)
-    values = twv.keyword_values(threshold)
+    detections, beta, curve = twv.detections, twv.beta, twv.curve()
+    best = curve.values.index(max(curve.values))
+    least = threshold and f32(threshold)
+    correct, false_alarms = twv.counts(least)
+    values = twv.keyword_values(least)
     keywords = [
         KeywordResult(
             detections.keywords[at].decode(errors="surrogateescape"),
@@ -131,13 +134,13 @@ def _result(
     scored = [keyword for keyword in keywords if keyword.references]
     columns = (curve.thresholds, curve.miss_rates, curve.false_alarm_rates, curve.values)
     return KwsResult(
-        atwv=twv.actual(threshold),
+        atwv=twv.mean(values),
         # In ATWV's arithmetic, so that the two are equal at this threshold.
-        mtwv=twv.actual(curve.thresholds[curve.best]) if curve.best else 0.0,
-        otwv=curve.optimum,
-        stwv=twv.supreme(),
+        mtwv=twv.actual(curve.thresholds[best]) if best else 0.0,
+        otwv=twv.mean(curve.keyword_values),
+        stwv=twv.mean(twv.recalls()),
         threshold=threshold,
-        mtwv_threshold=_short_score(curve.thresholds[curve.best]),
+        mtwv_threshold=_short_score(curve.thresholds[best]),
         miss_rate=math.fsum(row.misses / row.references for row in scored) / len(scored),
         false_alarm_rate=(
             math.fsum(row.false_alarms / (duration - row.references) for row in scored)

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from kaldi_compat.formats.csv_reader import parse_alignment_csv
-from kaldi_compat.kws.twv import TermWeightedValues
 from scoring_core.errors import InputError
+from scoring_core.keywords.twv import TermWeightedValues
 from tests.kaldi_compat import random_jobs
 from tests.kaldi_compat.running import run
 from tests.legacy import seeds
@@ -80,12 +80,14 @@ def test_damaged_alignment_csv():
     outcomes = set()
     for seed in seeds(500):
         try:
-            detections = parse_alignment_csv(damaged(clean, random.Random(seed)), "file")
+            detections, _ = parse_alignment_csv(damaged(clean, random.Random(seed)), "file")
         except InputError as error:
             assert error.line, seed
             outcomes.add("refused")
         else:
             twv = TermWeightedValues(detections, 3600, 999.9)
-            assert twv.actual(None) <= twv.supreme() >= twv.curve().optimum, seed
+            assert (
+                twv.actual(None) <= twv.mean(twv.recalls()) >= twv.mean(twv.curve().keyword_values)
+            ), seed
             outcomes.add("scored")
     assert outcomes == {"refused", "scored"}

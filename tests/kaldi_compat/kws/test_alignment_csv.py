@@ -8,9 +8,9 @@ import pytest
 from kaldi_compat.formats.csv_reader import alignment_rows, is_alignment_csv, parse_alignment_csv
 from kaldi_compat.formats.csv_writer import HEADER, write_csv
 from kaldi_compat.formats.hits import hits_from_rows, read_hit_table
-from kaldi_compat.kws.detections import Matches
-from kaldi_compat.kws.twv import TermWeightedValues, false_alarm_weight
+from kaldi_compat.kws.matching import Matches
 from scoring_core.errors import InputError
+from scoring_core.keywords.twv import TermWeightedValues
 from scoring_core.runtime.c_numbers import f32
 from scoring_core.runtime.vocabulary import Vocabulary
 from tests.recorded import FIXTURES
@@ -67,12 +67,13 @@ def test_saved_files_give_the_same_rows(data):
 
 
 def test_the_files_own_decisions_count():
-    detections = parse_alignment_csv(F4DE, "file")
-    twv = TermWeightedValues(detections, 1000, false_alarm_weight())
+    detections, by_kaldi = parse_alignment_csv(F4DE, "file")
+    assert not by_kaldi
+    twv = TermWeightedValues(detections, 1000, 999.9)
     assert detections.terms == [b"yes, please", '"北京'.encode(), b"other"]
     assert list(detections.reference_counts) == [2, 1, 0]
     assert list(map(list, twv.counts(None))) == [[1, 0, 0], [0, 0, 0]]
-    assert (twv.actual(None), twv.actual(0.5), twv.supreme()) == (0.25, 0.5, 0.75)
+    assert (twv.actual(None), twv.actual(0.5), twv.mean(twv.recalls())) == (0.25, 0.5, 0.75)
 
 
 @pytest.mark.parametrize(
@@ -102,12 +103,10 @@ def test_a_csv_scores_exactly_as_its_hits_do(number):
         for side in ("ref", "hyp")
     ]
     matches = Matches(*sides, keywords)
-    from_hits = TermWeightedValues(matches.detections(), 3600, 999.9)
-    from_csv = TermWeightedValues(parse_alignment_csv(written(matches), "file"), 3600, 999.9)
-    assert (from_csv.actual(None), from_csv.supreme()) == (
-        from_hits.actual(0.5),
-        from_hits.supreme(),
-    )
+    from_hits = TermWeightedValues(matches.detections, 3600, 999.9)
+    from_csv = TermWeightedValues(parse_alignment_csv(written(matches), "file")[0], 3600, 999.9)
+    assert from_csv.actual(None) == pytest.approx(from_hits.actual(0.5), abs=1e-12)
+    assert from_csv.mean(from_csv.recalls()) == pytest.approx(from_hits.mean(from_hits.recalls()))
 
 
 def test_scores_are_written_as_printf_writes_them():

@@ -80,3 +80,10 @@ def test_a_bad_row_is_named(row):
 def test_rows_with_times_in_seconds_are_refused():
     with pytest.raises(InputError, match="rows:2: give times as whole frames"):
         hits_from_rows([("a", 1, 0.0, 10.0, 1), ("a", 1, 0.1, 1.5, 1)], "rows", Vocabulary())
+
+
+def test_a_form_feed_after_a_key_is_read_with_a_warning(tmp_path):
+    (tmp_path / "hits").write_bytes(b"a 1 2 3 1\r\nb\f1 2 3 1\n")
+    hits, told = read_hit_table(f"ark:{tmp_path}/hits", Vocabulary())
+    assert len(hits) == 2
+    assert "hits:2: Kaldi misreads a CR or a form feed" in told.reading[0]

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from kaldi_compat.formats.hits import hits_from_rows
-from kaldi_compat.kws.detections import Matches
 from kaldi_compat.kws.hash_order import string_hash
-from kaldi_compat.kws.twv import TermWeightedValues, false_alarm_weight
+from kaldi_compat.kws.matching import Matches
+from scoring_core.keywords.twv import TermWeightedValues
 from scoring_core.runtime.vocabulary import Vocabulary
 
 pytestmark = pytest.mark.every_build
@@ -49,8 +49,8 @@ def test_matching_agrees_with_a_plain_search(seed):
     references, hypotheses = random_hits(rng, 60, "AB"), random_hits(rng, 80, "ABC")
     distance = rng.choice([0, 10, 50, 1000])
     matches = matched(references, hypotheses, distance)
-    assert list(matches.partners) == plain_matching(references, hypotheses, distance)
-    assert sorted(matches.unmatched) == sorted(set(range(60)) - set(matches.partners))
+    assert list(matches.detections.partners) == plain_matching(references, hypotheses, distance)
+    assert sorted(matches.unmatched) == sorted(set(range(60)) - set(matches.detections.partners))
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -58,14 +58,14 @@ def test_the_curve_agrees_with_the_definition(seed):
     rng = random.Random(seed)
     references, hypotheses = random_hits(rng, 25, "ABCD"), random_hits(rng, 60, "BCDE")
     matches = matched(references, hypotheses)
-    twv = TermWeightedValues(matches.detections(), TRIALS, false_alarm_weight())
+    twv = TermWeightedValues(matches.detections, TRIALS, 999.9)
     keywords = sorted({row[0] for row in references})
 
     def rates(keyword, threshold):
         count = sum(row[0] == keyword for row in references)
         truths = [
             partner >= 0
-            for row, partner in zip(hypotheses, matches.partners, strict=True)
+            for row, partner in zip(hypotheses, matches.detections.partners, strict=True)
             if row[0] == keyword and row[4] >= threshold
         ]
         miss, false_alarm = 1 - sum(truths) / count, truths.count(False) / (TRIALS - count)
@@ -81,17 +81,21 @@ def test_the_curve_agrees_with_the_definition(seed):
     assert list(curve.thresholds) == thresholds
     assert list(curve.miss_rates) == pytest.approx(means[0])
     assert list(curve.false_alarm_rates) == pytest.approx(means[1])
-    assert list(curve.values) == pytest.approx(means[2], abs=1e-6)
-    assert curve.values[curve.best] == pytest.approx(max(means[2]), abs=1e-6)
-    assert curve.optimum == pytest.approx(sum(bests) / len(bests), abs=1e-6)
-    assert [twv.actual(threshold) for threshold in thresholds] == pytest.approx(means[2], abs=1e-6)
-    assert twv.supreme() == pytest.approx(1 - means[0][-1], abs=1e-6)
+    assert list(curve.values) == pytest.approx(means[2])
+    assert twv.mean(curve.keyword_values) == pytest.approx(sum(bests) / len(bests))
+    assert [twv.actual(threshold) for threshold in thresholds] == pytest.approx(means[2])
+    assert twv.mean(twv.recalls()) == pytest.approx(1 - means[0][-1])
 
 
 def test_nothing_to_score():
-    twv = TermWeightedValues(matched([], [("K", 1, 2, 3, 1)]).detections(), TRIALS, 999.9)
+    twv = TermWeightedValues(matched([], [("K", 1, 2, 3, 1)]).detections, TRIALS, 999.9)
     curve = twv.curve()
-    assert (twv.actual(0.5), twv.supreme(), curve.optimum, list(curve.values)) == (0, 0, 0, [0])
+    assert (
+        twv.actual(0.5),
+        twv.mean(twv.recalls()),
+        twv.mean(curve.keyword_values),
+        list(curve.values),
+    ) == (0, 0, 0, [0])
     with pytest.raises(ValueError, match="no decisions"):
         twv.actual(None)
 

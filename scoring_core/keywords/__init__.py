@@ -1,0 +1,1 @@
+"""Keyword search, whoever matched the hits: detections and their term-weighted values."""
