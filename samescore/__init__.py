@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from samescore.words.results import Step as Step
     from samescore.words.results import Utterance as Utterance
     from samescore.words.results import WerResult as WerResult
+    from samescore.words.scoring import cer as cer
     from samescore.words.scoring import wer as wer
     from samescore.words.scoring import wer_each as wer_each
     from scoring_core.counts import Counts as Counts
@@ -73,7 +74,7 @@ _EXPORTS = {
     "samescore.words.page": ["write_html"],
     "samescore.words.ranking": ["PairedTest", "RankedSystem", "paired_test", "rank_systems"],
     "samescore.words.results": ["Confusion", "Step", "Utterance", "WerResult"],
-    "samescore.words.scoring": ["wer", "wer_each"],
+    "samescore.words.scoring": ["cer", "wer", "wer_each"],
     "samescore.formats.inputs": ["TranscriptFile"],
     "scoring_core.counts": ["Counts"],
     "scoring_core.errors": ["InputError", "LimitError", "SamescoreError"],

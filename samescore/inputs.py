@@ -2,10 +2,12 @@
 
 import os
 
-from scoring_core.errors import InputError
+from scoring_core.errors import InputError, LimitError
 from scoring_core.runtime import files
 
 STDIN = "-"
+GZIP_START = b"\x1f\x8b\x08"
+BLOCK_BYTES = 1 << 20
 
 
 def read_input(path: str | os.PathLike[str]) -> bytes:
@@ -16,3 +18,24 @@ def read_input(path: str | os.PathLike[str]) -> bytes:
     if name.startswith(("ark:", "ark,")) and not os.path.exists(name):
         raise InputError("give the file's name alone, without Kaldi's ark:", name)
     return files.read_input(name)[:]
+
+
+def unpacked(data: bytes, source: str) -> bytes:
+    """What gzip's data holds. Other data is returned as it is."""
+    if not data.startswith(GZIP_START):
+        return data
+    import gzip
+    import io
+    import zlib
+
+    blocks: list[bytes] = []
+    try:
+        with gzip.open(io.BytesIO(data)) as file:
+            while block := file.read(BLOCK_BYTES):
+                if len(blocks) * BLOCK_BYTES + len(block) > files.MOST_BYTES:
+                    limit = f"the limit for one input is {files.MOST_BYTES:,} bytes, unpacked"
+                    raise LimitError(f"{source}: {limit}")
+                blocks.append(block)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"cannot be unpacked: {error}", source) from None
+    return b"".join(blocks)

@@ -28,6 +28,7 @@ class Corpus:
 
     # A reader sets those of these that its format has.
     format = ""  # How it was read, for the user.
+    notes: tuple[str, ...] = ()  # What else the user should know of that.
     speakers: Sequence[str] | None = None
     file_names: Callable[[], list[bytes]] | None = None  # The paths that the ids were cut from.
     ids_may_be_words = False  # They are just the first word of each line.
@@ -75,7 +76,6 @@ class Corpus:
             lambda at: self.place(utterances[at]),
         )
         chosen.format = self.format
-        chosen.speakers = self.speakers and [self.speakers[at] for at in utterances]
         return chosen
 
     def error(self, utterance: int, problem: str) -> InputError:

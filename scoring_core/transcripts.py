@@ -11,8 +11,17 @@ from scoring_core.runtime.vocabulary import Vocabulary
 if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.runtime.primitives import Bytes, Index, Int32s, Int64s, MutableBytes, is_space
+    from scoring_core.runtime.primitives import (
+        Byte,
+        Bytes,
+        Index,
+        Int32s,
+        Int64s,
+        MutableBytes,
+        is_space,
+    )
 
+LINE_FEED = ord("\n")
 BLOCK_BYTES = 1 << 15  # Small enough for a block's word boundaries to stay in the cache.
 
 
@@ -80,6 +89,35 @@ class Transcripts:
             kept_offsets[index + 1] = size
         return end_to_end(result, offsets)
 
+    def respell(self, spellings: Transcripts, drop_last: cython.bint = False) -> Transcripts:
+        """A copy with each token t replaced by spellings[t]. `drop_last` is per transcript."""
+        tokens: Int32s = self.tokens
+        starts: Int64s = self.starts
+        ends: Int64s = self.ends
+        units: Int32s = spellings.tokens
+        unit_starts: Int64s = spellings.starts
+        unit_ends: Int64s = spellings.ends
+        size: Index = 0
+        index: Index
+        at: Index
+        for index in range(len(starts)):
+            for at in range(starts[index], ends[index]):
+                size += unit_ends[tokens[at]] - unit_starts[tokens[at]]
+        result = array("i", [0]) * size
+        offsets = array("q", [0]) * (len(starts) + 1)
+        spelled: Int32s = result
+        spelled_offsets: Int64s = offsets
+        size = 0
+        unit: Index
+        for index in range(len(starts)):
+            for at in range(starts[index], ends[index]):
+                for unit in range(unit_starts[tokens[at]], unit_ends[tokens[at]]):
+                    spelled[size] = units[unit]
+                    size += 1
+            size -= drop_last and size > spelled_offsets[index]
+            spelled_offsets[index + 1] = size
+        return end_to_end(result, offsets)
+
 
 def end_to_end(tokens: array[int], offsets: array[int]) -> Transcripts:
     """Transcripts that follow one another: `offsets` has each start, then the last end."""
@@ -106,12 +144,13 @@ def _find_edges(
     start: Index,
     end: Index,
     word_end: Index,
+    line_end: Byte,
     changes: MutableBytes,
     edges: Int64s,
     breaks: Int64s,
 ) -> Index:
-    """Record where words start and end, and how many such edges precede each line feed and the
-    end. Returns the number of line feeds. Counting without a branch beats finding each word.
+    """Record where words start and end, and how many such edges precede each line end and the
+    end. Returns the number of line ends. Counting without a branch beats finding each word.
     """
     at: Index
     if start < end:
@@ -123,7 +162,7 @@ def _find_edges(
     for at in range(start, end):
         edges[edge_count] = at
         edge_count += changes[at - start]
-        if data[at] == ord("\n"):
+        if data[at] == line_end:
             breaks[break_count] = edge_count
             break_count += 1
     edges[edge_count] = word_end
@@ -131,8 +170,10 @@ def _find_edges(
     return break_count
 
 
-def split_lines(data: Bytes, words: Vocabulary, keys: Vocabulary | None = None) -> Lines:
-    """Split at line feeds, then at ASCII white space.
+def split_lines(
+    data: Bytes, words: Vocabulary, keys: Vocabulary | None = None, line_end: Byte = LINE_FEED
+) -> Lines:
+    """Split at `line_end`, which must be ASCII white space, and then at any of that.
 
     With `keys`, a line's first word is interned there, and blank lines are passed over. Without,
     every line is a transcript, the one after the last line feed too, and there are no keys.
@@ -166,7 +207,9 @@ def split_lines(data: Bytes, words: Vocabulary, keys: Vocabulary | None = None) 
             is_space(data[word_end - 1]) or is_space(data[word_end])
         ):
             word_end += 1
-        break_count: Index = _find_edges(data, position, end, word_end, changes, edges, breaks)
+        break_count: Index = _find_edges(
+            data, position, end, word_end, line_end, changes, edges, breaks
+        )
 
         tokens_before: Index = len(tokens)
         opened: Index = 0

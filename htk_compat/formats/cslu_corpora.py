@@ -13,11 +13,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
 
-    from scoring_core.runtime.files import Text
     from scoring_core.runtime.vocabulary import Vocabularies
 
 EXTENSIONS = (".txt", ".wrd", ".phn", ".lab", ".rec")
 BACKUP_ENDINGS = ("~", ".bak", ".orig")
+
+
+def read_text(path: str) -> bytes:
+    return clean_text(read_input(path), path)
 
 
 def header_end(text: bytes, source: str) -> int:
@@ -37,7 +40,7 @@ def read_cslu_file(text: bytes, source: str, vocabularies: Vocabularies) -> Corp
 
 
 def read_cslu_folder(
-    folder: str, vocabularies: Vocabularies, decode: Callable[[Text, str], bytes] = clean_text
+    folder: str, vocabularies: Vocabularies, read: Callable[[str], bytes] = read_text
 ) -> Corpus:
     """Label files and `.txt` files of plain words, among whatever else is there."""
 
@@ -45,7 +48,7 @@ def read_cslu_folder(
         for path in files_under(folder, once=True):
             name = path.lower()
             if name.endswith(EXTENSIONS) or (not name.endswith(BACKUP_ENDINGS) and _headed(path)):
-                text = decode(read_input(path), path)
+                text = read(path)
                 rows_start = header_end(text, path)
                 if not rows_start and not name.endswith(".txt") and text.strip():
                     problem = "a label file needs a line END OF HEADER above its rows"

@@ -5,15 +5,19 @@ from __future__ import annotations
 import os
 from array import array
 
-from htk_compat.formats.cslu_corpora import header_end, read_cslu_file, read_cslu_folder, read_lines
+from htk_compat.formats.cslu_corpora import (
+    header_end,
+    read_cslu_file,
+    read_cslu_folder,
+    read_lines,
+    read_text,
+)
 from htk_compat.formats.mlf import is_mlf
 from scoring_core.align.rules import NIST
 from scoring_core.corpus import Corpus
 from scoring_core.counts import Counts
 from scoring_core.errors import InputError
 from scoring_core.pairing import Pairing, align_utterances
-from scoring_core.runtime.files import read_input
-from scoring_core.runtime.text import clean_text
 from scoring_core.runtime.vocabulary import Vocabularies
 
 
@@ -41,7 +45,7 @@ def score(reference: str, hypothesis: str, suppressed: list[bytes]) -> tuple[Cou
 def read_corpus(path: str, vocabularies: Vocabularies) -> Corpus:
     if os.path.isdir(path):
         return read_cslu_folder(path, vocabularies)
-    text = clean_text(read_input(path), path)
+    text = read_text(path)
     if is_mlf(text):
         from htk_compat.formats.label_corpora import read_mlf_corpus
 

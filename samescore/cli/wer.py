@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from itertools import product
 from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
@@ -14,22 +15,39 @@ from scoring_core.errors import InputError, SamescoreError
 if TYPE_CHECKING:
     from samescore.formats.inputs import Alternations
 
-FORMATS = "auto, text, trn, integers or sentences."
+FORMATS = "Such as text, trn, csv, tsv, json or sentences."
 
 
 def wer(
     reference: Annotated[
         str,
         typer.Argument(
-            metavar="REF", help="Kaldi text or archive, trn, an MLF, a label file or folder, or -."
+            metavar="REF", help="Kaldi text, a table, trn, stm, an MLF, a label folder, or -."
         ),
     ],
     hypotheses: Annotated[
-        list[str], typer.Argument(metavar="HYP", help="Each system's output, in any such form.")
-    ],
+        list[str] | None,
+        typer.Argument(
+            metavar="[HYP ...]", help="Each system's output, unless REF has both sides."
+        ),
+    ] = None,
     rule: Annotated[
-        str, typer.Option(help="Costs and ties: compute-wer, align-text, htk or nist.")
+        str, typer.Option(help="Costs and ties: compute-wer, align-text, htk, nist or sclite.")
     ] = "compute-wer",
+    mode: Annotated[
+        str,
+        typer.Option(
+            help="An absent hypothesis is deletions (all), left out (present) or an error (strict)."
+        ),
+    ] = "all",
+    normalize: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="punctuation, nfkc, whisper-english, whisper-basic, or none to compare bytes."
+            " May be repeated.",
+        ),
+    ] = None,
     ignore: Annotated[
         list[str] | None,
         typer.Option(metavar="'WORD ...'", help="Drop these from both sides. May be repeated."),
@@ -38,9 +56,16 @@ def wer(
         list[str] | None,
         typer.Option(metavar="'WORD WORD ...'", help="Treat these as one word. May be repeated."),
     ] = None,
-    ignore_case: Annotated[bool, typer.Option("--ignore-case", help="Lower all words.")] = False,
+    ignore_case: Annotated[bool, typer.Option("--ignore-case", help="Fold case.")] = False,
     characters: Annotated[
         bool, typer.Option("--characters", help="Score characters instead of words.")
+    ] = False,
+    keep_spaces: Annotated[
+        bool, typer.Option("--keep-spaces", help="With --characters, count spaces as jiwer does.")
+    ] = False,
+    mixed: Annotated[
+        bool,
+        typer.Option("--mixed", help="Score Han and kana by character, and other words whole."),
     ] = False,
     utt2spk: Annotated[
         str | None, typer.Option(metavar="FILE", help="Speakers, as lines of 'utterance speaker'.")
@@ -48,6 +73,20 @@ def wer(
     speaker_mask: Annotated[
         str | None,
         typer.Option(metavar="MASK", help="Speakers from the ids, by an HTK mask such as '%%%_*'."),
+    ] = None,
+    speaker_pattern: Annotated[
+        str | None, typer.Option(metavar="REGEX", help="Speakers from the ids, as its first group.")
+    ] = None,
+    ref_column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A table's references.")
+    ] = None,
+    hyp_column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A table's hypotheses. May be repeated."),
+    ] = None,
+    id_column: Annotated[str | None, typer.Option(metavar="NAME", help="A table's ids.")] = None,
+    speaker_column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A table's speakers.")
     ] = None,
     symbols: Annotated[
         str | None, typer.Option(metavar="FILE", help="The words.txt of integer archives.")
@@ -58,7 +97,7 @@ def wer(
         str | None,
         typer.Option(metavar="first|literal", help="What to make of { a / b } in a trn file."),
     ] = None,
-    encoding: Annotated[str, typer.Option(help="Of the files, such as gbk or euc-jp.")] = "utf-8",
+    encoding: Annotated[str, typer.Option(help="Of the files, such as gbk or utf-16.")] = "utf-8",
     replications: Annotated[int, typer.Option(help="For the interval and the test.")] = 1000,
     seed: Annotated[int, typer.Option(help="For the interval and the test.")] = 1,
     top: Annotated[int, typer.Option(min=0, help="How many common errors to list.")] = 10,
@@ -73,36 +112,49 @@ def wer(
     from samescore.words.ranking import rank_systems
     from samescore.words.scoring import wer_each
 
-    def file(path: str, form: str) -> TranscriptFile:
+    def file(path: str, form: str, column: str | None = None) -> TranscriptFile:
         choice = cast("Alternations | None", alternations)  # TranscriptFile checks it.
-        return TranscriptFile(path, form, symbols, choice)
+        return TranscriptFile(path, form, symbols, choice, column)
 
-    check_files([reference, *hypotheses, utt2spk, symbols], html, "--html")
-    if {ref_format, hyp_format} == {"sentences", "auto"}:
-        ref_format = hyp_format = "sentences"  # They pair with nothing else.
+    check_files([reference, *(hypotheses or ()), utt2spk, symbols], html, "--html")
+    if not hypotheses and ref_format == "auto":
+        ref_format = hyp_format
     if html is not None:
         _refuse_to_overwrite(html)
-    systems: dict[str, TranscriptFile] = {}
-    for number, path in enumerate(hypotheses, 1):
-        systems[f"{path} ({number})" if path in systems else path] = file(path, hyp_format)
+    systems: dict[str, TranscriptFile | None] = {}
+    columns = hyp_column or [""]
+    for path, column in product(hypotheses or [reference], columns):
+        name = f"{path}:{column}" if len(columns) > 1 else path
+        name = f"{name} ({len(systems) + 1})" if name in systems else name
+        form = hyp_format if hypotheses else ref_format
+        systems[name] = file(path, form, column or None) if hypotheses or column else None
     with progress_bar("Scoring") as progress:
         results = wer_each(
             file(reference, ref_format),
             systems,
             rule=rule,
+            mode=mode,
+            normalize=normalize,
             ignore=" ".join(ignore or ()),
             equal=equal or (),
             ignore_case=ignore_case,
             characters=characters,
+            keep_spaces=keep_spaces,
+            mixed=mixed,
             speakers=utt2spk,
             speaker_mask=speaker_mask,
+            speaker_pattern=speaker_pattern,
+            ref_column=ref_column,
+            hyp_column=hyp_column[0] if hyp_column else None,
+            id_column=id_column,
+            speaker_column=speaker_column,
             encoding=encoding,
             replications=replications,
             seed=seed,
             progress=lambda done, total: progress(done, 2 * total + 1),
         )
-        if not results[0].counts.words:
-            raise InputError(f"there are no reference {results[0].unit}s to score", reference)
+        if not results[0].counts.utterances:
+            raise InputError("there are no utterances to score", reference)
         for done, result in enumerate(results, len(results) + 1):
             _ = result.interval  # Slow on a large test set, so it belongs under the bar.
             progress(done, 2 * len(results) + 1)

@@ -9,7 +9,6 @@ from htk_compat.formats.mlf import is_mlf
 from samescore.formats.inputs import Input, decoded, encoded
 from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError
-from scoring_core.runtime.files import read_input
 from scoring_core.runtime.text import line_number
 
 # Other tools keep a sentence in a .lab file. HTK would take its first word alone.
@@ -32,14 +31,14 @@ def is_cslu(file: Input) -> bool:
 
 def read_cslu(file: Input) -> Corpus:
     if file.is_folder:
-        return read_cslu_folder(file.name, file.vocabularies, file.reading.text)
+        return read_cslu_folder(file.name, file.vocabularies, file.reading.text_of)
     return read_cslu_file(file.text, file.name, file.vocabularies)
 
 
 def are_labels(file: Input) -> bool:
     """The extensions are no proof: MLFs, CSLU's label files and Kaldi's text get them too."""
     if file.is_folder:
-        texts = (file.reading.text(read_input(path), path) for path in _label_paths(file))
+        texts = (file.reading.text_of(path) for path in _label_paths(file))
         first = next(filter(bytes.strip, texts), b"")
         return bool(_label_paths(file)) and not header_end(first, file.name)
     return (
@@ -53,7 +52,7 @@ def read_labels(file: Input) -> Corpus:
     paths = _label_paths(file) if file.is_folder else [file.name]
     texts = {}
     for path in paths:
-        text = _label_text(file, read_input(path)[:] if file.is_folder else file.content, path)
+        text = _label_text(file, file.reading.content(path), path)
         if sentence := _SENTENCE.search(text):
             problem = "an HTK label file has one word a line, with or without its times"
             raise InputError(problem, path, line_number(text, sentence.start()))

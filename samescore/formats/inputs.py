@@ -3,55 +3,101 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
-from samescore.inputs import STDIN, read_input
+from samescore.inputs import STDIN, read_input, unpacked
 from scoring_core.errors import InputError, SamescoreError
 from scoring_core.runtime.files import files_under
-from scoring_core.runtime.text import clean_text
+from scoring_core.runtime.text import BYTE_ORDER_MARK, Utf16Error, clean_text
 from scoring_core.runtime.vocabulary import Vocabularies
 
 if TYPE_CHECKING:
     from scoring_core.runtime.files import Text
 
-Alternations = Literal["first", "literal"]
+Alternations = Literal["best", "first", "literal"]
+
+SAMPLE_BYTES = 1 << 16
+# In UTF-8, the characters outside ASCII that have Unicode's property White_Space.
+_WIDE_SPACE = (
+    rb"\xc2[\x85\xa0]|\xe1\x9a\x80|\xe2(?:\x80[\x80-\x8a\xa8\xa9\xaf]|\x81\x9f)|\xe3\x80\x80"
+)
 
 
 @dataclass(frozen=True)
 class TranscriptFile:
-    """A file or folder, with what a plain Path cannot say about it."""
+    """A file or folder, with what a plain Path cannot say about it.
+
+    Args:
+        path: Its name.
+        format: A name from the manual's table of formats, or "auto".
+        symbols: The table, such as words.txt, that spells a Kaldi archive of integers.
+        alternations: How `{ a / b }` in trn or stm is scored: by its "best" choice, by its
+            "first", or as "literal" words.
+        column: The column of a table that holds the text.
+    """
 
     path: str | os.PathLike[str]
     format: str = "auto"
     symbols: str | os.PathLike[str] | None = None
     alternations: Alternations | None = None
+    column: str | None = None
 
     def __post_init__(self) -> None:
         if self.alternations not in (None, *get_args(Alternations)):
-            raise SamescoreError(f"alternations are first or literal, not {self.alternations!r}")
+            choices = ", ".join(get_args(Alternations))
+            raise SamescoreError(f"alternations are {choices}, not {self.alternations!r}")
 
 
-@dataclass
+class Columns(NamedTuple):
+    """The columns that the user has named, each in the field that its option starts with."""
+
+    ref: str | None = None
+    hyp: str | None = None
+    id: str | None = None
+    speaker: str | None = None
+
+
 class Reading:
     """What the inputs of one job share. Past this point all text is UTF-8."""
 
-    encoding: str
-    vocabularies: Vocabularies = field(default_factory=Vocabularies)
-    _contents: dict[str, bytes] = field(default_factory=dict)
+    def __init__(self, encoding: str, splits_at_wide_spaces: bool, columns: Columns) -> None:
+        self.encoding = encoding
+        self.splits_at_wide_spaces = splits_at_wide_spaces
+        self.columns = columns
+        self.expects_sentences = False  # One file is said to be, so other plain lines are too.
+        self.vocabularies = Vocabularies()
+        self.parsed: dict[tuple[object, str], Any] = {}  # By parser and file, for a second use.
 
     def content(self, path: str | os.PathLike[str]) -> bytes:
         """A file is read once, so it may be a pipe."""
         name = os.fspath(path)
-        if name not in self._contents:
-            self._contents[name] = read_input(path)
-        return self._contents[name]
+        if (read_input, name) not in self.parsed:
+            self.parsed[read_input, name] = unpacked(read_input(path), name)
+        content: bytes = self.parsed[read_input, name]
+        return content
 
     def text(self, data: Text, source: str) -> bytes:
-        if self.encoding != "utf-8":
-            data = encoded(str(data, self.encoding, "surrogateescape"))
-        return clean_text(data, source)
+        try:
+            if self.encoding != "utf-8":
+                data = encoded(str(data, self.encoding, "surrogateescape"))
+            return clean_text(data, source)
+        except UnicodeError as error:
+            raise InputError(f"this is not {self.encoding} text: {error}", source) from None
+        except Utf16Error as error:
+            advice = ", or name the files' encoding, as in --encoding utf-16"
+            raise InputError(error.problem + advice, source, error.line) from None
+
+    def text_of(self, path: str) -> bytes:
+        return self.text(self.content(path), path)
+
+    def spaced(self, text: bytes) -> bytes:
+        """Ready to be split into words at ASCII white space."""
+        if text.isascii() or not self.splits_at_wide_spaces:
+            return text
+        return re.sub(_WIDE_SPACE, b" ", text).replace(BYTE_ORDER_MARK, b"")
 
 
 class Input:
@@ -74,9 +120,18 @@ class Input:
 
     @cached_property
     def text(self) -> bytes:
-        if self.content.startswith(b"\x1f\x8b"):
-            raise InputError("this file is compressed; unpack it with gunzip", self.name)
         return self.reading.text(self.content, self.name)
+
+    @cached_property
+    def sample(self) -> dict[int, bytes]:
+        """The first lines, by number, less blank ones and NIST's comments."""
+        start = self.text[: self.text.find(b"\n", SAMPLE_BYTES) + 1 or None]
+        lines = enumerate(map(bytes.strip, self.reading.spaced(start).split(b"\n")), 1)
+        return {number: line for number, line in lines if line and not line.startswith(b";;")}
+
+    def has_extension(self, extensions: tuple[str, ...]) -> bool:
+        """Kaldi's recipes name a file just `stm` or `ctm`."""
+        return f".{os.path.basename(self.name)}".lower().removesuffix(".gz").endswith(extensions)
 
 
 class AmbiguousError(InputError):

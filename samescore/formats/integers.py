@@ -92,7 +92,7 @@ def _symbols(file: Input) -> dict[int, bytes]:
         problem = "an archive of integers needs their words: name the table with --symbols"
         raise InputError(problem, file.name)
     path = os.fspath(file.file.symbols)
-    return _parse_symbols(file.reading.text(file.reading.content(path), path), path)
+    return _parse_symbols(file.reading.text_of(path), path)
 
 
 @functools.lru_cache(1)  # Every system of a job has the same table.

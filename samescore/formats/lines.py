@@ -1,56 +1,83 @@
 """Plain lines of text, and the one rule for what they are when nothing else says."""
 
 import re
+from collections import Counter
 
 from htk_compat.formats.cslu_corpora import read_lines
-from samescore.formats.inputs import AmbiguousError, Input
+from samescore.formats.delimited import has_heading_or_quotes
+from samescore.formats.inputs import AmbiguousError, Input, decoded
 from samescore.formats.integers import are_symbols
-from samescore.formats.lookalikes import refuse_lookalikes
+from samescore.formats.tables import ID_NAMES, KNOWN_NAMES, plain_name
 from scoring_core.corpus import Corpus, keyed_lines
 from scoring_core.errors import shown
 from scoring_core.transcripts import split_lines
 
-SAMPLE_BYTES = 1 << 16
 # Sphinx's decoders put a score after the id.
 _TRN_ID = re.compile(rb"\(\s*([^\s()]+)(?:\s+-?[0-9.]+)?\s*\)\Z")
+_DELIMITED_ID = re.compile(rb"[^\s,;|]*\d[^\s,;|]*[,;|]")
 
 
 def read_text(file: Input) -> Corpus:
     """Kaldi's text. Unless the user has said so, its first words may turn out not to be ids."""
     read = read_lines if file.file.format == "auto" else keyed_lines
-    return read(file.text, file.name, file.vocabularies)
+    return read(file.reading.spaced(file.text), file.name, file.vocabularies)
 
 
 def read_sentences(file: Input) -> Corpus:
-    transcripts = split_lines(file.text.removesuffix(b"\n"), file.vocabularies.words).transcripts
+    text = file.reading.spaced(file.text).removesuffix(b"\n")
+    transcripts = split_lines(text, file.vocabularies.words).transcripts
     return Corpus(transcripts, None, file.vocabularies, file.name, range(1, len(transcripts) + 1))
 
 
 def format_of(file: Input) -> str:
-    """Whether the ids are at the start of the lines or at their end."""
-    start = file.text[: file.text.find(b"\n", SAMPLE_BYTES) + 1 or None]
-    numbered = enumerate(map(bytes.strip, start.split(b"\n")), 1)
-    sample = {number: line for number, line in numbered if line and not line.startswith(b";;")}
-    last_ids = {number: id[1] for number, line in sample.items() if (id := _last_id(line))}
-    if not last_ids or 2 * len(last_ids) < len(sample):
-        refuse_lookalikes(file.text, file.name, file.option)
-        return "integers" if are_symbols(file) else "text"
-    first_words = {number: line.split(None, 1)[0] for number, line in sample.items()}
-    if len(set(first_words.values())) < len(sample) or any(map(_last_id, first_words.values())):
+    """Kaldi's text, unless the lines are as sound in another format."""
+    lines = list(file.sample.values())
+    if file.reading.expects_sentences:
+        return "sentences"
+    if not lines:
+        return "text"
+    if file.file.column or file.reading.columns[not file.is_reference]:
+        return "tsv" if b"\t" in lines[0] else "csv"
+    if 2 * sum(bool(_last_id(line)) for line in lines) >= len(lines):
+        return _trn_or_text(file)
+    if are_symbols(file):
+        return "integers"
+    widths = Counter(len([cell for cell in line.split(b"\t") if cell.strip()]) for line in lines)
+    heading = [plain_name(decoded(word)) for word in lines[0].split()]
+    if max(widths) > 2 and 2 * widths[max(widths)] > len(lines) > 1:
+        raise _ambiguous(file, f"the tabs could part {max(widths)} columns, or just words", "tsv")
+    if 2 * sum(bool(_DELIMITED_ID.match(line)) for line in lines) > len(lines):
+        first = shown(lines[0].split()[0])
+        raise _ambiguous(file, f"'{first}' could start a row of a table, or be an id", "csv")
+    if max(widths) == 2 and 2 * widths[2] > len(lines) and has_heading_or_quotes(file):
+        return "tsv"
+    if len(heading) == 2 and heading[0] in ID_NAMES and heading[1] in KNOWN_NAMES:
+        problem = f"if this line is a heading, remove it; if not, say {file.option} text"
+        raise AmbiguousError(problem, file.name, min(file.sample))
+    return "text"
+
+
+def _trn_or_text(file: Input) -> str:
+    """Take the reading whose ids differ from line to line, and are those of the other inputs."""
+    last_ids = {number: id[1] for number, line in file.sample.items() if (id := _last_id(line))}
+    first_words = {number: line.split(None, 1)[0] for number, line in file.sample.items()}
+    distinct = set(first_words.values())
+    if len(distinct) < len(first_words) or any(map(_last_id, distinct)):
         return "trn"
     known = file.vocabularies.ids.find
     as_trn, as_text = (max(map(known, ids.values())) >= 0 for ids in (last_ids, first_words))
     if as_trn != as_text:
         return "trn" if as_trn else "text"
     number = min(last_ids)
-    raise AmbiguousError(
-        f"the utterance id could be '{shown(last_ids[number])}', as in sclite's trn, or"
-        f" '{shown(first_words[number])}', as in Kaldi text; say which with"
-        f" {file.option} trn or {file.option} text",
-        file.name,
-        number,
-    )
+    last, first = shown(last_ids[number]), shown(first_words[number])
+    problem = f"the utterance id could be '{last}', as in sclite's trn, or '{first}'"
+    raise _ambiguous(file, f"{problem}, as in Kaldi text", "trn", number)
 
 
 def _last_id(line: bytes) -> re.Match[bytes] | None:
     return _TRN_ID.match(line, max(line.rfind(b"("), 0)) if line.endswith(b")") else None
+
+
+def _ambiguous(file: Input, readings: str, other: str, line: int = 0) -> AmbiguousError:
+    problem = f"{readings}; say which with {file.option} {other} or {file.option} text"
+    return AmbiguousError(problem, file.name, line or min(file.sample))

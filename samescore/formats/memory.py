@@ -1,93 +1,54 @@
-"""Transcripts from strings and token lists."""
+"""Transcripts that a program holds: sentences, a dict of them, or a table such as a DataFrame."""
 
-from array import array
 from collections.abc import Iterable, Mapping, Set
-from itertools import accumulate
-from operator import index
 from typing import Any
 
 from samescore.formats.inputs import Reading, encoded
+from samescore.formats.sentences import to_transcripts
+from samescore.formats.tables import Table, TableCorpus, table_of_records
 from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError
-from scoring_core.runtime.vocabulary import Vocabulary
-from scoring_core.transcripts import Transcripts, end_to_end, split_lines
 
 Sentence = str | Iterable[str] | Iterable[int]
-Sentences = str | Iterable[Sentence] | Mapping[str, Sentence]
+Sentences = str | Iterable[Sentence] | Mapping[str, Sentence] | Iterable[Mapping[str, Any]]
 
 
-def from_memory(sentences: Sentences, source: str, reading: Reading) -> Corpus:
-    vocabularies, words = reading.vocabularies, reading.vocabularies.words
-    if isinstance(sentences, str):
-        sentences = [sentences]
-    if isinstance(sentences, Set | bytes) or not isinstance(sentences, Iterable):
-        kind = type(sentences).__name__
-        raise InputError(f"expected a sentence, a list, a dict or a Path, not {kind}", source)
-    keys = None
-    if isinstance(sentences, Mapping):
-        keys = vocabularies.ids.intern_all(list(map(encoded, map(str, sentences))))
-        sentences = sentences.values()
-    items: list[Any] = sentences if isinstance(sentences, list) else list(sentences)
-    try:
-        transcripts = _from_strings(items, words)
-    except TypeError:
-        transcripts = _from_plain_tokens(items, words) or _from_tokens(items, source, words)
-    return Corpus(transcripts, keys, vocabularies, source)
+def from_memory(given: Any, source: str, is_reference: bool, reading: Reading) -> Corpus:  # noqa: ANN401
+    vocabularies, ids = reading.vocabularies, None
+    if isinstance(given, str):
+        given = [given]
+    elif not isinstance(given, list):
+        if hasattr(given, "column_names") or hasattr(given, "columns"):
+            return _from_table(given, source, is_reference, reading)
+        if isinstance(given, Set | bytes) or not isinstance(given, Iterable):
+            kind = type(given).__name__
+            raise InputError(f"expected a sentence, a list, a dict or a Path, not {kind}", source)
+        if isinstance(given, Mapping):
+            ids = vocabularies.ids.intern_all(list(map(encoded, map(str, given))))
+            given = given.values()
+        given = list(given)
+    if (
+        ids is None
+        and given
+        and isinstance(given[0], dict)
+        and all(isinstance(row, dict) for row in given)
+    ):
+        return _from_table(given, source, is_reference, reading)
+    transcripts = to_transcripts(
+        given, reading, vocabularies.words, lambda _, problem: InputError(problem, source)
+    )
+    return Corpus(transcripts, ids, vocabularies, source)
 
 
-def _from_strings(sentences: list[str], words: Vocabulary) -> Transcripts:
-    if not sentences:
-        return end_to_end(array("i"), array("q", [0]))
-    transcripts = split_lines(encoded("\n".join(sentences)), words).transcripts
-    if len(transcripts) == len(sentences):
-        return transcripts
-    return _from_strings([sentence.replace("\n", " ") for sentence in sentences], words)
-
-
-def _from_plain_tokens(sentences: list[Any], words: Vocabulary) -> Transcripts | None:
-    """Joining is much quicker than looking each token up, if splitting gives the tokens back."""
-    if not {list, tuple}.issuperset(map(type, sentences)):
-        return None
-    try:
-        data = encoded("\n".join(map(" ".join, sentences)))
-    except TypeError:
-        return None
-    lengths = list(map(len, sentences))
-    spaces = sum(lengths) - len(lengths) + lengths.count(0)
-    if data.count(b" ") != spaces or any(blank in data for blank in b"\t\v\f\r"):
-        return None
-    transcripts = split_lines(data, words).transcripts
-    return transcripts if transcripts.ends == array("q", accumulate(lengths)) else None
-
-
-class _TokenIds(dict[Any, int]):
-    """A token is one word, even if it has spaces."""
-
-    def __init__(self, words: Vocabulary) -> None:
-        self._words = words
-
-    def __missing__(self, token: str | int) -> int:
-        text = token if isinstance(token, str) else str(index(token))
-        word_id = self[token] = self._words.intern(encoded(text))
-        return word_id
-
-
-def _from_tokens(sentences: list[Any], source: str, words: Vocabulary) -> Transcripts:
-    word_id = _TokenIds(words).__getitem__
-    tokens: list[int] = []
-    offsets = array("q", [0])
-    for sentence in sentences:
-        try:
-            if isinstance(sentence, str):
-                tokens += map(words.intern, encoded(sentence).split())
-            elif isinstance(sentence, bytes | set | dict):
-                raise TypeError
-            else:
-                tokens += map(word_id, sentence)
-        except TypeError:
-            problem = "a sentence is a string, or a list of strings or integers"
-            raise InputError(
-                f"{problem}, but number {len(offsets)} is {sentence!r:.60}", source
-            ) from None
-        offsets.append(len(tokens))
-    return end_to_end(array("i", tokens), offsets)
+def _from_table(given: Any, source: str, is_reference: bool, reading: Reading) -> Corpus:  # noqa: ANN401
+    """A list of dicts, a DataFrame of pandas or Polars, or a Hugging Face Dataset."""
+    key = Table, str(id(given))
+    if key not in reading.parsed:
+        if isinstance(given, list):
+            reading.parsed[key] = table_of_records(given, source)
+        else:
+            names = list(given.column_names if hasattr(given, "column_names") else given.columns)
+            reading.parsed[key] = Table(
+                source, list(map(str, names)), lambda at: list(given[names[at]])
+            )
+    return TableCorpus(reading.parsed[key], is_reference, reading)

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from samescore.formats import htk, integers, lines, trn
+from samescore.formats import delimited, htk, icefall, integers, json_rows, lines, trn
 from samescore.formats.inputs import Input
+from samescore.formats.tables import Table, TableCorpus
 from scoring_core.corpus import Corpus
 from scoring_core.errors import SamescoreError
 
@@ -16,13 +17,31 @@ class Format(NamedTuple):
     extensions: tuple[str, ...] = ()
 
 
+def by_columns(parse: Callable[[Input], Table]) -> Callable[[Input], Corpus]:
+    """The reader of a table's format. A file that holds several sides is parsed once."""
+
+    def read(file: Input) -> Corpus:
+        parsed = file.reading.parsed
+        if (parse, file.name) not in parsed:
+            parsed[parse, file.name] = parse(file)
+        table = parsed[parse, file.name]
+        return TableCorpus(table, file.is_reference, file.reading, file.file.column)
+
+    return read
+
+
 FORMATS = {
     row.name: row
     for row in (
+        # Those that need not be a file of text come first.
         Format("integers", integers.read_integers, integers.is_binary),
         Format("labels", htk.read_labels, htk.are_labels),
         Format("cslu", htk.read_cslu, htk.is_cslu),
         Format("mlf", htk.read_mlf, htk.has_mlf_header),
+        Format("json", by_columns(json_rows.parse_json), json_rows.is_json, (".json", ".jsonl")),
+        Format("icefall", by_columns(icefall.parse_recogs), icefall.is_recogs),
+        Format("tsv", by_columns(delimited.parse_tsv), delimited.has_tsv_heading, (".tsv",)),
+        Format("csv", by_columns(delimited.parse_csv), delimited.has_csv_heading, (".csv",)),
         Format("trn", trn.read_trn, extensions=(".trn",)),
         Format("text", lines.read_text),
         Format("sentences", lines.read_sentences),
@@ -37,11 +56,11 @@ def read_file(file: Input) -> Corpus:
         rows = FORMATS.values()
         chosen = (
             next((row.name for row in rows if row.signature and row.signature(file)), None)
-            or next((row.name for row in rows if file.name.lower().endswith(row.extensions)), None)
+            or next((row.name for row in rows if file.has_extension(row.extensions)), None)
             or lines.format_of(file)
         )
     elif chosen not in FORMATS:
         raise SamescoreError(f"there is no format {chosen!r}; choose from {', '.join(FORMATS)}")
     corpus = FORMATS[chosen].read(file)
-    corpus.format = corpus.format or chosen
+    corpus.format = ", ".join(filter(None, (chosen, corpus.format)))
     return corpus

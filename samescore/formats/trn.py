@@ -31,7 +31,11 @@ class TrnLines:
 
 
 def read_trn(file: Input) -> Corpus:
-    lines, source, alternations = TrnLines(file.text), file.name, file.file.alternations
+    lines, source, alternations = (
+        TrnLines(file.reading.spaced(file.text)),
+        file.name,
+        file.file.alternations,
+    )
     if b"" in lines.ids:
         at = lines.ids.index(b"")
         problem = f"a trn line must end with (utterance-id), not '{shown(lines.texts[at][-40:])}'"
@@ -40,7 +44,7 @@ def read_trn(file: Input) -> Corpus:
     if alternations != "literal":
         for at, text in enumerate(texts):
             if b"{" in text and (found := _ALTERNATION.search(text)):
-                if alternations is None:
+                if alternations in (None, "best"):
                     raise InputError(
                         f"'{shown(found[0])}' is an alternation, which is not scored as sclite"
                         " scores it; --alternations first takes each first choice, and"

@@ -1,121 +1,198 @@
 """Scoring transcripts, from files or from memory."""
 
-import codecs
-import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from __future__ import annotations
 
-from samescore.formats.inputs import Reading, decoded
-from samescore.words.folders import full_names
+from array import array
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from samescore.formats.inputs import Columns, Reading, decoded
+from samescore.words.matching import pair
+from samescore.words.normalizers import NONE, normalizer
 from samescore.words.results import Names, References, WerResult
-from samescore.words.settings import Settings, Words, word_tuple
-from samescore.words.sources import Source, pair, read_sources
-from samescore.words.speakers import Speakers, listed_speakers, masked_speakers
+from samescore.words.settings import Words, make_settings
+from samescore.words.sources import Source, read_sources
+from samescore.words.speakers import Speakers, find_speakers
 from samescore.words.units import to_units
 from scoring_core.align.rules import RULES
 from scoring_core.errors import SamescoreError
-from scoring_core.pairing import align_utterances
+from scoring_core.pairing import Pairing, align_utterances
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Normalize = str | Callable[[str], str]
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments that `wer` explains."""
+
+    rule: str
+    mode: str
+    normalize: Normalize | Iterable[Normalize] | None
+    ignore: Words | None
+    equal: Iterable[Words] | None
+    ignore_case: bool
+    characters: bool
+    keep_spaces: bool
+    mixed: bool
+    speakers: Speakers | None
+    speaker_mask: str | None
+    speaker_pattern: str | None
+    ref_column: str | None
+    hyp_column: str | None
+    id_column: str | None
+    speaker_column: str | None
+    encoding: str
+    replications: int
+    seed: int
 
 
 def wer(
-    reference: Source,
-    hypothesis: Source,
-    *,
-    rule: str = "compute-wer",
-    ignore: Words = (),
-    equal: Iterable[Words] = (),
-    ignore_case: bool = False,
-    characters: bool = False,
-    speakers: Speakers | None = None,
-    speaker_mask: str | None = None,
-    encoding: str = "utf-8",
-    replications: int = 1000,
-    seed: int = 1,
+    reference: Source, hypothesis: Source | None = None, **options: Unpack[Options]
 ) -> WerResult:
     """Align each hypothesis with its reference, and count the errors.
 
-    Each side is a sentence, a list of sentences, a dict of them by utterance id, a Path or a
-    TranscriptFile. A sentence is a string or a list of tokens.
+    Args:
+        reference: What was said: a sentence, a list of sentences, a dict of them by utterance id,
+            a table (a DataFrame or a list of dicts), a Path or a TranscriptFile. A sentence is a
+            string or a list of tokens.
+        hypothesis: What was heard, in any of those forms. Leave it out if one table has both.
+        rule: The costs and the order of ties: "compute-wer" (the default), "align-text", "htk",
+            "nist" or "sclite".
+        mode: A reference with no hypothesis is all deletions ("all", the default), is left out
+            ("present") or is an error ("strict").
+        normalize: Steps to apply in order to both sides: "punctuation", "nfkc",
+            "whisper-english", "whisper-basic", or a function from a sentence to a sentence.
+            "none" compares bytes, where the default splits at Unicode's spaces and compares in NFC.
+        ignore: What to drop from both sides: a list of words and phrases, or a string of words.
+        equal: Groups of words or phrases, each of which counts as the first of its group.
+        ignore_case: Fold the case of words and ids.
+        characters: Score characters, less the spaces.
+        keep_spaces: With `characters`, also count a space between two words, as jiwer does.
+        mixed: Score each Han or kana character, and other words whole.
+        speakers: A dict from id to speaker, a list in the references' order, or an utt2spk file.
+        speaker_mask: Or an HTK mask for the ids, such as "%%%_*".
+        speaker_pattern: Or a regular expression whose first group, in an id, is the speaker.
+        ref_column: The column of a table that has the references, if its name is unusual.
+        hyp_column: Likewise for the hypotheses.
+        id_column: Likewise for the utterance ids.
+        speaker_column: Likewise for the speakers.
+        encoding: That of the files, "utf-8" by default.
+        replications: How often to resample for the interval and the test, 1000 by default.
+        seed: Of that resampling, 1 by default.
+
+    Returns:
+        The counts, and the alignments and the interval when they are asked for.
+
+    Raises:
+        SamescoreError: For any input or option that cannot be used.
+
+    >>> wer("turn left at the light", "turn left at a light").error_rate
+    0.2
     """
-    lists = _word_lists(ignore, equal)
-    settings = Settings(rule, *lists, ignore_case, characters, encoding, replications, seed)
-    return _score([reference, hypothesis], [None], settings, speakers, speaker_mask, None)[0]
+    return _score(reference, [hypothesis], [None], None, **options)[0]
+
+
+def cer(
+    reference: Source, hypothesis: Source | None = None, **options: Unpack[Options]
+) -> WerResult:
+    """As `wer` with `characters=True`. Add `keep_spaces=True` for the figure that jiwer gives.
+
+    >>> cer("night", "light").error_rate
+    0.2
+    """
+    options["characters"] = True
+    return wer(reference, hypothesis, **options)
 
 
 def wer_each(
     reference: Source,
-    hypotheses: Mapping[str, Source],
+    hypotheses: Mapping[str, Source | None],
     *,
-    rule: str = "compute-wer",
-    ignore: Words = (),
-    equal: Iterable[Words] = (),
-    ignore_case: bool = False,
-    characters: bool = False,
-    speakers: Speakers | None = None,
-    speaker_mask: str | None = None,
-    encoding: str = "utf-8",
-    replications: int = 1000,
-    seed: int = 1,
     progress: Callable[[int, int], None] | None = None,
+    **options: Unpack[Options],
 ) -> tuple[WerResult, ...]:
-    """As `wer`, for several systems by name. `progress(done, total)` is called after each."""
+    """Score several systems on the same references, which are read once.
+
+    Args:
+        reference: As for `wer`, and so are the options.
+        hypotheses: Each system's output, by its name. None is the reference's own table.
+        progress: Called after each system, with the number done and their total.
+
+    Returns:
+        A result for each system, in the order given.
+    """
     if not isinstance(hypotheses, Mapping):
         raise SamescoreError("the hypotheses must be a dict from each system's name to its output")
-    lists = _word_lists(ignore, equal)
-    settings = Settings(rule, *lists, ignore_case, characters, encoding, replications, seed)
-    sources = [reference, *hypotheses.values()]
-    return _score(sources, list(map(str, hypotheses)), settings, speakers, speaker_mask, progress)
-
-
-def _word_lists(
-    ignore: Words | None, equal: Iterable[Words] | None
-) -> tuple[tuple[str, ...], tuple[tuple[str, ...], ...]]:
-    if isinstance(equal, Mapping):  # Its values would be dropped.
-        raise SamescoreError("equal takes a list of groups, such as [('color', 'colour')]")
-    groups = [equal] if isinstance(equal, str) else () if equal is None else equal
-    return word_tuple(() if ignore is None else ignore), tuple(map(word_tuple, groups))
+    names = list(map(str, hypotheses))
+    return _score(reference, list(hypotheses.values()), names, progress, **options)
 
 
 def _score(
-    sources: list[Source],
+    reference: Source,
+    hypotheses: list[Source | None],
     names: Sequence[str | None],
-    settings: Settings,
-    speakers: Speakers | None,
-    speaker_mask: str | None,
     progress: Callable[[int, int], None] | None,
+    /,
+    normalize: Normalize | Iterable[Normalize] | None = None,
+    speakers: Speakers | None = None,
+    speaker_mask: str | None = None,
+    speaker_pattern: str | None = None,
+    ref_column: str | None = None,
+    hyp_column: str | None = None,
+    id_column: str | None = None,
+    speaker_column: str | None = None,
+    **others: Any,  # noqa: ANN401
 ) -> tuple[WerResult, ...]:
-    if speakers is not None and speaker_mask is not None:
-        raise SamescoreError("give a list of speakers or a speaker mask, not both")
-    _refuse_file_names(sources)
-    reading = Reading(codecs.lookup(settings.encoding).name)
-    references, *systems = read_sources(sources, reading)
-    pairings = [pair(references, hypotheses) for hypotheses in systems]
-    units = to_units([references, *systems], settings)
-    ids = Names(lambda: list(map(decoded, references.all_ids())))
-    owners: Sequence[str] = ()
-    if speakers is not None:
-        owners = listed_speakers(speakers, ids.all, reading)
-    elif speaker_mask is not None:
-        masked = list(map(decoded, full_names(references))) if "/" in speaker_mask else ids.all
-        owners = masked_speakers(speaker_mask, masked)
-    shared = References(references.source, references.format, Names(units), ids, owners, ())
+    steps = (
+        list(normalize or ())
+        if not (callable(normalize) or isinstance(normalize, str))
+        else [normalize]
+    )
+    normalizers = [normalizer(step) for step in steps if step != NONE]
+    signed = tuple(step.name for step in normalizers)
+    settings = make_settings(canonical=NONE not in steps, normalizers=signed, **others)
+    columns = Columns(ref_column, hyp_column, id_column, speaker_column)
+    reading = Reading(settings.encoding, settings.canonical, columns)
+
+    references, *systems = read_sources(reference, hypotheses, reading)
+    pairings = [pair(references, system, settings) for system in systems]
+    chosen, left_out = _present(pairings) if settings.mode == "present" else (None, [])
+    scored = references if chosen is None else references.select(chosen)
+    owners = find_speakers(
+        references, chosen, speakers, speaker_mask, speaker_pattern, settings, reading
+    )
+    reading.parsed.clear()
+    units = Names(to_units([scored, *systems], settings, normalizers, reading))
+    ids = Names(lambda: list(map(decoded, scored.all_ids())))
+    shared = References(scored.source, scored.format, units, ids, owners, left_out)
 
     results = []
-    for at, (name, pairing) in enumerate(zip(names, pairings, strict=True), 1):
-        heard = pairing.hypotheses
-        aligned = align_utterances(references, heard, RULES[settings.rule], None, pairing.entries)
-        about = (heard.source if name is None else name, aligned.total(), heard.format, ())
-        results.append(WerResult(*about, settings, shared, aligned, pairing.missing))
+    for name, system, pairing in zip(names, systems, pairings, strict=True):
+        entries, absent = pairing.entries, pairing.missing
+        if chosen is not None:
+            entries, absent = (
+                array("i", map((entries or range(len(system))).__getitem__, chosen)),
+                (),
+            )
+        aligned = align_utterances(scored, system, RULES[settings.rule], None, entries)
+        about = system.source if name is None else name, aligned.total(), system.format
+        results.append(WerResult(*about, system.notes, settings, shared, aligned, absent))
         if progress:
-            progress(at, len(names))
+            progress(len(results), len(names))
     return tuple(results)
 
 
-def _refuse_file_names(sources: list[Source]) -> None:
-    """One is enough if it is no plain word, since the other name may be mistyped."""
-    files = [source for source in sources if isinstance(source, str) and os.path.isfile(source)]
-    for name in files:
-        if len(files) == len(sources) or not name.isalnum():
-            raise SamescoreError(
-                f"a string is a sentence, but {name!r} names a file; pass Path(name) to read"
-                " it, or [sentence] to score the text"
-            )
+def _present(pairings: list[Pairing]) -> tuple[array[int] | None, list[str]]:
+    """The references that every system has a hypothesis for, if not all; and the others' ids."""
+    missing = set().union(*(pairing.missing for pairing in pairings))
+    if not missing:
+        return None, []
+    references = pairings[0].references
+    if len(missing) == len(references):
+        raise SamescoreError(
+            f"no utterance of {references.source} has a hypothesis in every system"
+        )
+    chosen = array("i", (at for at in range(len(references)) if at not in missing))
+    return chosen, [decoded(references.id(at)) for at in sorted(missing)]

@@ -1,61 +1,118 @@
 """Whose each utterance is."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence, Set
 
-from htk_compat.formats.patterns import match
 from samescore.formats.inputs import Reading, decoded, encoded
-from scoring_core.corpus import keyed_lines
+from samescore.words.folders import full_names
+from samescore.words.settings import Settings
+from samescore.words.units import comparable
+from scoring_core.corpus import Corpus, keyed_lines
 from scoring_core.errors import InputError, SamescoreError
 from scoring_core.runtime.vocabulary import Vocabularies
 
 Speakers = str | os.PathLike[str] | Mapping[str, str] | Sequence[str]
 
 
-def listed_speakers(speakers: Speakers, ids: list[str], reading: Reading) -> list[str]:
-    source = "speakers"
-    if isinstance(speakers, str | os.PathLike):
-        source = os.fspath(speakers)
-        speakers = _read_utt2spk(source, reading)
-    if not isinstance(speakers, Mapping):
-        if isinstance(speakers, Set):
-            raise InputError("a set has no order; give a list or a dict", source)
-        names = list(map(str, speakers))
-        if len(names) != len(ids):
-            raise InputError(f"there are {len(names)} for {len(ids)} utterances", source)
-        return names
-    by_id = {str(key): str(speaker) for key, speaker in speakers.items()}
-    if unknown := [key for key in ids if key not in by_id]:
+def find_speakers(
+    references: Corpus,
+    chosen: Sequence[int] | None,
+    listed: Speakers | None,
+    mask: str | None,
+    pattern: str | None,
+    settings: Settings,
+    reading: Reading,
+) -> Sequence[str]:
+    """For the `chosen` references, or all. Without an option they are the file's own, if any."""
+    if sum(option is not None for option in (listed, mask, pattern, reading.columns.speaker)) > 1:
+        raise SamescoreError("give one of a list of speakers, a mask, a pattern and a column")
+
+    def only_chosen(items: Sequence[str]) -> Sequence[str]:
+        return items if chosen is None or not items else [items[at] for at in chosen]
+
+    def ids() -> Sequence[str]:
+        names = full_names(references) if "/" in (mask or pattern or "") else references.all_ids()
+        return only_chosen(list(map(decoded, names)))
+
+    if mask is not None:
+        return _by_mask(mask, ids())
+    if pattern is not None:
+        return _by_pattern(pattern, ids())
+    if listed is None:
+        return only_chosen(references.speakers or ())
+    if isinstance(listed, str | os.PathLike):
+        path = os.fspath(listed)
+        return _by_id(_read_utt2spk(path, reading), ids(), path, settings)
+    if isinstance(listed, Mapping):
+        by_id = {str(key): str(speaker) for key, speaker in listed.items()}
+        return _by_id(by_id, ids(), "speakers", settings)
+    if isinstance(listed, Set):
+        raise InputError("a set has no order; give a list or a dict", "speakers")
+    names = list(map(str, listed))
+    if len(names) != len(references):
+        raise InputError(f"there are {len(names)} for {len(references)} utterances", "speakers")
+    return only_chosen(names)
+
+
+def _by_id(
+    speakers: dict[str, str], ids: Sequence[str], source: str, settings: Settings
+) -> list[str]:
+    try:
+        return list(map(speakers.__getitem__, ids))
+    except KeyError:
+        fold = comparable(settings)
+    loose = {fold(key): speaker for key, speaker in speakers.items()}
+    if unknown := [key for key in ids if fold(key) not in loose]:
         problem = f"no speaker for {len(unknown)} of the {len(ids)} utterances, such as"
         raise InputError(f"{problem} '{unknown[0]}'", source)
-    return list(map(by_id.__getitem__, ids))
+    return [speakers.get(key) or loose[fold(key)] for key in ids]
 
 
-def masked_speakers(mask: str, ids: list[str]) -> list[str]:
+def _by_mask(mask: str, ids: Sequence[str]) -> list[str]:
+    from htk_compat.formats.patterns import match
+
     if "%" not in mask:
         raise SamescoreError(f"the speaker mask '{mask}' needs a % for each character to keep")
     pattern = encoded(mask)
-    speakers = []
-    for key in ids:
-        speaker = match(pattern, encoded(key), True)
-        if speaker is None:
-            raise SamescoreError(
-                f"the speaker mask '{mask}' does not fit the utterance id '{key}'; it must match"
-                " the whole id"
-            )
-        speakers.append(decoded(speaker))
+    speakers = [match(pattern, key, True) for key in map(encoded, ids)]
+    if None in speakers:
+        raise SamescoreError(
+            f"the speaker mask '{mask}' does not fit the utterance id"
+            f" '{ids[speakers.index(None)]}'; it must match the whole id"
+        )
+    return [decoded(speaker or b"") for speaker in speakers]
+
+
+def _by_pattern(pattern: str, ids: Sequence[str]) -> list[str]:
+    try:
+        compiled = re.compile(pattern)
+    except re.error as error:
+        raise SamescoreError(f"the speaker pattern '{pattern}' is not valid: {error}") from None
+    if not compiled.groups:
+        raise SamescoreError(f"the speaker pattern '{pattern}' needs a group, as in '([^-]+)-'")
+    speakers = [(found[1] or "") if found else "" for found in map(compiled.search, ids)]
+    if "" in speakers:
+        raise SamescoreError(
+            f"the speaker pattern '{pattern}' finds no speaker in the utterance id"
+            f" '{ids[speakers.index('')]}'"
+        )
     return speakers
 
 
 def _read_utt2spk(path: str, reading: Reading) -> dict[str, str]:
-    table = keyed_lines(reading.text(reading.content(path), path), path, Vocabularies())
+    text = reading.spaced(reading.text_of(path))
+    table = keyed_lines(text, path, Vocabularies())
+    lengths = table.transcripts.lengths()
+    for at in range(len(lengths) if set(lengths) - {1} else 0):
+        if lengths[at] != 1:
+            problem = f"a line of utt2spk is 'utterance speaker'; this has {lengths[at] + 1} fields"
+            raise table.error(at, problem)
     names = list(map(decoded, table.vocabularies.words.words()))
-    speakers: dict[str, str] = {}
-    for entry, key in enumerate(map(decoded, table.all_ids())):
-        fields = table.transcripts[entry]
-        if len(fields) != 1:
-            problem = f"a line of utt2spk is 'utterance speaker'; this has {len(fields) + 1} fields"
-            raise table.error(entry, problem)
-        if speakers.setdefault(key, names[fields[0]]) != names[fields[0]]:
-            raise table.error(entry, f"'{key}' already has the speaker '{speakers[key]}'")
+    ids = list(map(decoded, table.all_ids()))
+    owners = list(map(names.__getitem__, table.transcripts.tokens))
+    speakers = dict(zip(reversed(ids), reversed(owners), strict=True))  # An id's first line wins.
+    for at in range(len(ids) if len(speakers) < len(ids) else 0):
+        if speakers[ids[at]] != owners[at]:
+            raise table.error(at, f"'{ids[at]}' already has the speaker '{speakers[ids[at]]}'")
     return speakers

@@ -1,99 +1,113 @@
-"""From the words as written to what is aligned: ignored, merged, lowered or spelled out."""
+"""From the words as written to what is aligned: normalised, ignored, merged or spelled out."""
 
-from array import array
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
+from unicodedata import is_normalized
 
-from samescore.formats.inputs import decoded
+from samescore.formats.inputs import Reading, decoded
+from samescore.words.normalizers import Normalizer, caseless, nfc
+from samescore.words.rewriting import Phrase, Rewriter
 from samescore.words.settings import Settings
 from scoring_core.corpus import Corpus
 from scoring_core.errors import shown
-from scoring_core.runtime.vocabulary import Vocabulary
-from scoring_core.transcripts import Transcripts, split_lines
+
+HAN_AND_KANA = (
+    "\u2e80-\u2fdf\u3005-\u3007\u3021-\u3029\u3038-\u303b\u3041-\u30ff\u31f0-\u31ff\u3400-\u4dbf"
+    "\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f\U0001aff0-\U0001b16f\U00020000-\U0003ffff"
+)
+# Voicing marks and variation selectors stay with their character.
+_ATTACHED = "\u3099\u309a\uff9e\uff9f\ufe00-\ufe0f\U000e0100-\U000e01ef"
+_MIXED_UNIT = f"[{HAN_AND_KANA}][{_ATTACHED}]*|[^{HAN_AND_KANA}]+"
 
 
-def to_units(corpora: list[Corpus], settings: Settings) -> Callable[[], list[str]]:
+def to_units(
+    corpora: list[Corpus], settings: Settings, normalizers: Sequence[Normalizer], reading: Reading
+) -> Callable[[], list[str]]:
     """Rewrite each corpus's transcripts, and return a function that lists the units by id."""
-    transcripts = [corpus.transcripts for corpus in corpora]
-    vocabulary = corpora[0].vocabularies.words
-
-    def written() -> list[str]:
-        return list(map(decoded, vocabulary.words()))
-
-    if not (settings.ignore or settings.equal or settings.ignore_case or settings.characters):
-        return written
+    rewriter = Rewriter(corpora)
+    written = reading.vocabularies.words.spellings()[0]
+    if not written.isascii():
+        if settings.characters or settings.mixed or normalizers:
+            _refuse_undecodable(corpora)
+        if settings.canonical and not is_normalized("NFC", decoded(written)):
+            rewriter.respell(lambda word: [nfc(word)])
+    # The lists apply to the words as written, such as [noise], and again to what becomes of them.
+    _apply_lists(rewriter, settings)
+    for _, rewrite, by_word in normalizers:
+        if by_word:
+            rewriter.respell(lambda word: _split(rewrite(word), word))  # noqa: B023
+        else:
+            rewriter.rewrite_sentences(rewrite, reading)
+    if normalizers:
+        _apply_lists(rewriter, settings)
     if settings.characters:
-        _refuse_undecodable(corpora, settings.encoding)
-    replacements = _replacements(settings)
-    words = [word.lower() for word in written()] if settings.ignore_case else written()
-    new_ids, units = _merged([replacements.get(word, word) for word in words])
-    transcripts = [batch.relabel(new_ids) for batch in transcripts]
-    if settings.characters:
-        spellings, letters = _spellings(units)
-        new_ids, units = _merged(
-            [None if letter.isspace() else replacements.get(letter, letter) for letter in letters]
+        rewriter.spell_out(settings.keep_spaces)
+    elif settings.mixed:
+        rewriter.respell(re.compile(_MIXED_UNIT).findall)
+    if settings.characters or settings.mixed:
+        _replace(
+            rewriter, {old: new for old, new in _replacements(settings).items() if not old[1:]}
         )
-        spellings = spellings.relabel(new_ids)
-        identity = array("i", range(len(units)))
-        transcripts = [_spelled_out(batch, spellings, identity) for batch in transcripts]
-    for corpus, rewritten in zip(corpora, transcripts, strict=True):
-        corpus.transcripts = rewritten
-    return lambda: units
+    return lambda: rewriter.words
 
 
-def _replacements(settings: Settings) -> dict[str, str | None]:
-    """Groups that share a word are one group, and ignoring a word ignores its equals."""
-    fold: Callable[[str], str] = str.lower if settings.ignore_case else str
-    leaders: dict[str, str] = {}
+def comparable(settings: Settings) -> Callable[[str], str]:
+    """What makes two words, or two ids, equal if they should be."""
+    if settings.ignore_case:
+        return caseless if settings.canonical else str.lower
+    return nfc if settings.canonical else str
 
-    def leader(word: str) -> str:
-        while (above := leaders.setdefault(word, word)) != word:
-            leaders[word] = leaders[above]
-            word = above
-        return word
+
+def _split(new: str, old: str) -> list[str]:
+    return [old] if new == old else new.split()
+
+
+def _apply_lists(rewriter: Rewriter, settings: Settings) -> None:
+    if settings.ignore_case:
+        fold = comparable(settings)
+        rewriter.respell(lambda word: [fold(word)])
+    if settings.ignore or settings.equal:
+        _replace(rewriter, _replacements(settings))
+
+
+def _replace(rewriter: Rewriter, replacements: dict[Phrase, Phrase]) -> None:
+    # A token from a list may be a phrase in itself.
+    by_word = {" ".join(old): new for old, new in replacements.items()}
+    if any(len(old) > 1 for old in replacements):
+        rewriter.replace_phrases({**{(old,): new for old, new in by_word.items()}, **replacements})
+    elif replacements:
+        rewriter.respell(lambda word: by_word.get(word, (word,)))
+
+
+def _replacements(settings: Settings) -> dict[Phrase, Phrase]:
+    """Groups that share a member are one group, and ignoring a member ignores its equals."""
+    fold = comparable(settings)
+    leaders: dict[Phrase, Phrase] = {}
+
+    def leader(text: str | Phrase) -> Phrase:
+        phrase = tuple(fold(text).split() or [text]) if isinstance(text, str) else text
+        while (above := leaders.setdefault(phrase, phrase)) != phrase:
+            leaders[phrase] = leaders[above]
+            phrase = above
+        return phrase
 
     for first, *others in settings.equal:
         for other in others:
-            leaders[leader(fold(other))] = leader(fold(first))
-    ignored = {leader(fold(word)) for word in settings.ignore}
-    return {word: None if leader(word) in ignored else leader(word) for word in leaders}
+            leaders[leader(other)] = leader(first)
+    ignored = set(map(leader, settings.ignore))
+    return {phrase: () if leader(phrase) in ignored else leader(phrase) for phrase in leaders}
 
 
-def _merged(units: list[str | None]) -> "tuple[array[int], list[str]]":
-    """An id for each item, or -1 for None, and the distinct items."""
-    ids: dict[str, int] = {}
-    new_ids = array("i", [-1 if unit is None else ids.setdefault(unit, len(ids)) for unit in units])
-    return new_ids, list(ids)
-
-
-def _spellings(words: list[str]) -> tuple[Transcripts, list[str]]:
-    """Each word as a transcript of characters, and those characters by id."""
-    letters = Vocabulary()
-    text = " ".join("\n".join(word.replace("\n", "") for word in words))
-    spellings = split_lines(text.encode(errors="surrogatepass"), letters).transcripts
-    return spellings, [letter.decode(errors="surrogatepass") for letter in letters.words()]
-
-
-def _spelled_out(batch: Transcripts, spellings: Transcripts, identity: "array[int]") -> Transcripts:
-    used = batch.ends[-1] if len(batch) else 0
-    by_word = spellings.select(batch.tokens[:used]).relabel(identity)  # The copy is end to end.
-    offset = (array("q", [0]) + by_word.ends).__getitem__
-    return Transcripts(
-        by_word.tokens, array("q", map(offset, batch.starts)), array("q", map(offset, batch.ends))
-    )
-
-
-def _refuse_undecodable(batches: list[Corpus], encoding: str) -> None:
-    for word_id, word in enumerate(batches[0].vocabularies.words.words()):
+def _refuse_undecodable(corpora: list[Corpus]) -> None:
+    for word_id, word in enumerate(corpora[0].vocabularies.words.words()):
         try:
             word.decode()
         except UnicodeDecodeError:
-            for batch in batches:
-                for entry in range(
-                    len(batch.transcripts) if word_id in batch.transcripts.tokens else 0
-                ):
-                    if word_id in batch.transcripts[entry]:
-                        raise batch.error(
-                            entry,
-                            f"'{shown(word)}' is not {encoding}, so its characters are"
-                            " unknown; name the files' encoding with --encoding",
+            for corpus in corpora:
+                for at in range(len(corpus) if word_id in corpus.transcripts.tokens else 0):
+                    if word_id in corpus.transcripts[at]:
+                        raise corpus.error(
+                            at,
+                            f"'{shown(word)}' cannot be decoded, so its characters are unknown;"
+                            " name the files' encoding with --encoding",
                         ) from None

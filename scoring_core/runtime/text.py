@@ -15,6 +15,10 @@ DOS_END_OF_FILE = b"\x1a"
 HEAD_BYTES = 4096  # How far into a file a header or a signature is looked for.
 
 
+class Utf16Error(InputError):
+    """Text in an encoding that does not extend ASCII."""
+
+
 def clean_text(data: Text, source: str) -> bytes:
     """The text with line feeds alone and no marks. Raises InputError if it is not text."""
     refuse_utf16(data[:4], source)
@@ -29,7 +33,7 @@ def refuse_utf16(start: bytes, source: str | bytes) -> None:
     if start[:2] in (b"\xff\xfe", b"\xfe\xff") or (
         0 in start and b"\0\0" in (start[0::2], start[1::2])
     ):
-        raise InputError("this is UTF-16 or UTF-32 text; save it as UTF-8", os.fsdecode(source), 1)
+        raise Utf16Error("this is UTF-16 or UTF-32 text; save it as UTF-8", os.fsdecode(source), 1)
 
 
 def with_line_feeds(data: bytes) -> bytes:

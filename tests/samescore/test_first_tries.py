@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import samescore as api
-from samescore import Counts, InputError, SamescoreError, TranscriptFile
+from samescore import Counts, InputError, SamescoreError
 from tests.recorded import FIXTURES
 from tests.samescore.samples import CENSREC, WER, changes, samescore
 
@@ -22,26 +22,6 @@ def saved(name, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        ("\ufeffid,text\r\nu1,the cat sat\r\nu2,the dog\r\n", "CSV"),
-        ('"u1";"the cat"\n"u2";"the dog"\n', "CSV"),
-        ("LJ001-0001|the cat\n", "CSV"),
-        ("u1\u3000今天 天气\nu2\u3000我们 去\n", "other than a space"),
-        ("id\ttext\nu1\tthe cat\nu2\tthe dog\n", "names the columns"),
-        ('u1\tyes\r\nu2\t"well, no"\r\n', "both:2: a spreadsheet"),
-        ("a1 1 0.10 0.30 yes\na2 1 0.10 0.30 no\n", "CTM"),
-        (";; comment\na1 A ana 0.00 2.50 the cat\n", "STM"),
-    ],
-)
-def test_forms_that_would_pass_for_kaldi_text_are_refused(content, message):
-    path = saved("both", content)
-    with pytest.raises(InputError, match=message):
-        api.wer(path, path)
-    assert api.wer(TranscriptFile(path, "text"), TranscriptFile(path, "text")).counts.errors == 0
 
 
 def test_quotes_that_no_spreadsheet_added_are_kept():

@@ -58,11 +58,12 @@ def test_characters_are_scored_as_lists_of_characters_are(sentences):
 
 
 def test_a_token_is_one_word_whatever_it_holds():
-    assert wer([["New York", ""]], [["New", "York", ""]]).counts == Counts(1, 1, 0, 1, 1, 1)
+    assert wer([["New York", "a"]], [["New", "York", "a"]]).counts == Counts(1, 1, 0, 1, 1, 1)
+    assert wer([[""], ["a", ""]], [[], ["", "a"]]).counts == Counts(1, utterances=2)
     assert wer([[1, 2, 3], "a b"], ["1 2 4", ("a", "b")]).counts == Counts(4, 1, 0, 0, 2, 1)
 
 
-@given(st.lists(st.lists(st.text("a \t\n", max_size=2), max_size=3), max_size=3))
+@given(st.lists(st.lists(st.text("a \t\n\f", min_size=1, max_size=2), max_size=3), max_size=3))
 def test_tokens_come_back_as_they_went_in(sentences):
     alignments = [utterance.alignment for utterance in wer(sentences, sentences).utterances]
     assert [[step.reference for step in steps] for steps in alignments] == sentences
@@ -99,6 +100,7 @@ def test_a_long_word_list_is_signed_by_its_digest():
     "options",
     [
         {"speaker_mask": "%%_*"},
+        {"speaker_pattern": "([^_]+)_"},
         {"speakers": ["bo", "al", "bo"]},
         {"speakers": {"al_1": "al", "bo_1": "bo", "bo_2": "bo", "cy_1": "cy"}},
     ],
@@ -146,7 +148,18 @@ def test_ids_that_do_not_match_are_shown_from_each_side():
         ("\ud800", "a", {}, "cannot be written in utf-8"),
         ("a", "a", {"rule": "x"}, "choose from htk"),
         ("a", "a", {"equal": ["a", "b"]}, "groups such as"),
-        ("a", "a", {"encoding": "utf-16"}, "save the files as UTF-8"),
+        ("a", None, {}, "give the hypotheses too"),
+        ("a", "a", {"mode": "some"}, "choose from all"),
+        ({"u": "a", "v": "b"}, {"u": "a"}, {"mode": "strict"}, "'v' has no hypothesis"),
+        ({"u": "a"}, {"v": "a"}, {"mode": "present"}, "'v' has no reference"),
+        ("a", "a", {"normalize": "upper"}, "choose from punctuation"),
+        ("a", "a", {"normalize": len}, "must return a sentence"),
+        ("a", "a", {"keep_spaces": True}, "needs --characters"),
+        ("a", "a", {"characters": True, "mixed": True}, "not both"),
+        ("a", "a", {"ref_column": "text"}, "not a table"),
+        ("a", "a", {"speaker_pattern": "("}, "is not valid"),
+        ("a", "a", {"speaker_pattern": "1"}, "needs a group"),
+        ("a", "a", {"speaker_pattern": "(x)?"}, "finds no speaker in the utterance id '1'"),
         ("a", "a", {"encoding": "x"}, "no text encoding"),
         ("a", "a", {"seed": 0}, "seed"),
         ("a", "a", {"replications": 10**9}, "replications"),

@@ -20,8 +20,8 @@ def examples(tmp_path, monkeypatch):
     ("arguments", "message"),
     [
         ("ref.txt hyp.zh", "only in ref.txt: ana_01, ana_02"),
-        (f"{os.devnull} {os.devnull}", "no reference words"),
-        ("ref.txt old.txt --hyp-format csv", "choose from auto"),
+        (f"{os.devnull} {os.devnull}", "no utterances"),
+        ("ref.txt old.txt --hyp-format xml", "choose from integers"),
         ("ref.txt old.txt --utt2spk ref.txt", "ref.txt:1: a line of utt2spk"),
         ("ref.txt old.txt --html nowhere/page.html", "nowhere/page.html: No such file"),
         ("ref.txt --html old.txt new.trn", "would overwrite old.txt"),

@@ -201,7 +201,7 @@ def test_a_binary_key_may_be_utf_8(file):
         (binary(HEARD)[:-1], {}, "entry 4 is cut short"),
         (b"utt_1 \0BFV \4\1\0\0\0\0\0\0\0", {}, "not a binary vector of integers"),
         (b"utt_1 \0B\4\xff\xff\xff\xff", {}, "entry 1 is cut short"),
-        (b"\x1f\x8b\x08", {}, "gunzip"),
+        (b"\x1f\x8b\x08", {}, "cannot be unpacked"),
     ],
 )
 def test_faults_are_named(file, data, options, message):
@@ -211,7 +211,7 @@ def test_faults_are_named(file, data, options, message):
 
 def test_other_encodings(file):
     said, heard = file("u1 你好\n".encode("gbk")), file("u1 你号\n".encode("gbk"))
-    with pytest.raises(InputError, match=r"file0:1: .* is not utf-8.*--encoding"):
+    with pytest.raises(InputError, match=r"file0:1: .* cannot be decoded.*--encoding"):
         wer(said, heard, characters=True)
     result = wer(said, heard, characters=True, encoding="gbk")
     assert (result.counts.words, result.commonest_errors()) == (2, (("好", "号", 1),))

@@ -1,0 +1,89 @@
+"""Pairing as `samescore wer` does it: with ids that only look the same, and with advice."""
+
+import posixpath
+from array import array
+from collections.abc import Callable, Sequence
+
+from samescore.formats.inputs import decoded
+from samescore.formats.tables import TableCorpus
+from samescore.words.settings import Settings
+from samescore.words.units import comparable
+from scoring_core.corpus import Corpus
+from scoring_core.errors import InputError, shown
+from scoring_core.pairing import DuplicateIdError, MissingIdsError, Pairing, UnmatchedIdsError
+
+IDS_SHOWN = 5
+AUDIO_EXTENSIONS = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".sph", ".webm")
+
+
+def pair(references: Corpus, hypotheses: Corpus, settings: Settings) -> Pairing:
+    try:
+        pairing = _loosely(references, hypotheses, comparable(settings))
+    except MissingIdsError as error:
+        raise _with_advice(
+            error,
+            "\n  or set --ref-format and --hyp-format: 'sentences' pairs the lines by position,"
+            " and 'text' takes each first word for an id",
+        ) from None
+    except UnmatchedIdsError as error:
+        pairing = error.pairing
+        if settings.mode != "present" or not pairing.found:
+            missing, found = pairing.missing, pairing.found
+            advice = _some_ids("only in", hypotheses, pairing.unexpected)
+            advice += _some_ids("only in" if missing else "in", references, missing or found)
+            raise _with_advice(error, advice + _columns(references, hypotheses)) from None
+        hypotheses.notes += (f"Hypotheses with no reference, left out: {len(pairing.unexpected)}",)
+    except InputError as error:
+        needs_ids = isinstance(error, DuplicateIdError) or None in (references.ids, hypotheses.ids)
+        raise _with_advice(error, _columns(references, hypotheses) * needs_ids) from None
+    if pairing.missing and settings.mode == "strict":
+        raise references.error(
+            pairing.missing[0],
+            f"'{shown(references.id(pairing.missing[0]))}' has no hypothesis in"
+            f" {hypotheses.source}; --mode all or --mode present allows that",
+        )
+    return pairing
+
+
+def _loosely(references: Corpus, hypotheses: Corpus, fold: Callable[[str], str]) -> Pairing:
+    """An id that matches no other exactly takes the one reference that it matches loosely."""
+    try:
+        return Pairing(references, hypotheses)
+    except (UnmatchedIdsError, MissingIdsError):
+        assert references.ids is not None and hypotheses.ids is not None
+    said, heard = (list(map(decoded, side.all_ids())) for side in (references, hypotheses))
+    exact = dict(zip(said, references.ids, strict=True))
+    for key in (fold, lambda name: _without_audio_path(fold(name))):
+        loose: dict[str, int | None] = {}
+        for name, number in exact.items():
+            loose[key(name)] = None if key(name) in loose else number
+        matches = [exact.get(name, loose.get(key(name))) for name in heard]
+        if matches.count(None) < len(matches):
+            ids = zip(hypotheses.ids, matches, strict=True)
+            hypotheses.ids = array("i", [old if new is None else new for old, new in ids])
+            break
+    return Pairing(references, hypotheses)
+
+
+def _without_audio_path(name: str) -> str:
+    """One tool calls an utterance `/data/clips/u1.wav`, and another just `u1`."""
+    stem, extension = posixpath.splitext(name.replace("\\", "/").rpartition("/")[2])
+    return stem if extension.lower() in AUDIO_EXTENSIONS else name
+
+
+def _with_advice(error: InputError, advice: str) -> InputError:
+    return InputError(error.problem + advice, error.source, error.line)
+
+
+def _some_ids(where: str, side: Corpus, utterances: Sequence[int]) -> str:
+    ids = ", ".join(shown(side.id(at)) for at in utterances[:IDS_SHOWN]) or "none"
+    more = f" and {len(utterances) - IDS_SHOWN} more" if len(utterances) > IDS_SHOWN else ""
+    return f"\n  {where} {side.source}: {ids}{more}"
+
+
+def _columns(*sides: Corpus) -> str:
+    return "".join(
+        f"\n  --id-column can name a column of {side.source}: {side.table.description}"
+        for side in sides
+        if isinstance(side, TableCorpus)
+    )

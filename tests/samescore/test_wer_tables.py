@@ -1,0 +1,234 @@
+"""Tables of results, and the same awkward text through every reader."""
+
+import csv
+import gzip
+import io
+import json
+import random
+from pathlib import Path
+
+import pandas
+import pytest
+
+from samescore import Counts, InputError, SamescoreError, TranscriptFile, wer, wer_each
+from samescore.formats.registry import FORMATS
+from tests.samescore.samples import samescore
+
+pytestmark = pytest.mark.every_build
+
+AWKWARD = {
+    "u_1": '"no," she said; NA null',
+    "u_2": "",
+    "u_3": "007 1.50 it's 你好 café =1+1 a|b",
+    "u_4": "text",
+}
+ROWS = [{"id": key, "text": words} for key, words in AWKWARD.items()]
+
+
+@pytest.fixture(autouse=True)
+def in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def saved(name, content):
+    path = Path(name)
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def written(rows, delimiter=",", **options):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator="\n", **options).writerows(rows)
+    return text.getvalue()
+
+
+def lines(pattern, spell=str):
+    return "".join(pattern.format(key, spell(words)) for key, words in AWKWARD.items())
+
+
+def labels(words):
+    return "".join(f'"{word.replace(chr(34), chr(92) + chr(34))}"\n' for word in words.split())
+
+
+def timed(words, start=""):
+    return "".join(f"{start}{n}.0 {n}.5 {word}\n" for n, word in enumerate(words.split()))
+
+
+CELLS = [("id", "text"), *AWKWARD.items()]
+SYMBOLS = {word: 1000 + at for at, word in enumerate(" ".join(AWKWARD.values()).split())}
+# By format: the files that hold the awkward text.
+WRITTEN = {
+    "text": [{"text": lines("{} {}\n")}],
+    "sentences": [{"plain": lines("{1}\n")}],
+    "trn": [{"a.trn": lines("{1} ({0})\n")}],
+    "integers": [
+        {"a.tra": lines("{} {}\n", lambda s: " ".join(str(SYMBOLS[w]) for w in s.split()))}
+    ],
+    "mlf": [{"a.mlf": "#!MLF!#\n" + lines('"*/{}.lab"\n{}.\n', labels)}],
+    "labels": [{f"d/{key}.lab": labels(words) for key, words in AWKWARD.items()}],
+    "cslu": [{f"d/{key}.wrd": "END OF HEADER\n" + timed(words) for key, words in AWKWARD.items()}],
+    "csv": [
+        {"a.csv": written(CELLS)},
+        {"a.txt": written(CELLS, ";", quoting=csv.QUOTE_ALL)},
+        {"headless.csv": written(CELLS[1:])},
+        {"titled.csv": "Run 7,\n,\n" + written(CELLS)},
+        {"joined.csv": written(CELLS[:3]) + written([CELLS[0], *CELLS[3:]])},
+    ],
+    "tsv": [
+        {"quoted.tsv": written(CELLS, "\t")},
+        {"all-quoted.tsv": written(CELLS, "\t", quoting=csv.QUOTE_ALL)},
+        {"raw.txt": "path\tsentence\n" + lines("{}\t{}\n")},
+        {"headless.tsv": lines("{}\t{}\n").replace("\t\n", "\n")},
+        {"unusual.txt": "clip\ttext\n" + lines("{}\t{}\n")},
+        {"spreadsheet.txt": written(CELLS[1:], "\t")},
+    ],
+    "json": [
+        {"lines": "".join(json.dumps(row) + "\n" for row in ROWS)},
+        {"array": json.dumps(ROWS, indent=1, ensure_ascii=False)},
+        {"by-id.json": json.dumps(AWKWARD)},
+        {"columns.json": json.dumps({"id": list(AWKWARD), "text": list(AWKWARD.values())})},
+    ],
+    "icefall": [{"recogs.txt": lines("{0}:\tref={1}\n{0}:\thyp={1}\n", str.split)}],
+}
+SAVINGS = {
+    "clean": lambda text: text.encode(),
+    "windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig") + b"\x1a",
+    "old mac": lambda text: text.replace("\n", "\r").encode(),
+    "joined": lambda text: b"".join(line.encode("utf-8-sig") for line in text.splitlines(True)),
+    "open end": lambda text: text.removesuffix("\n").encode(),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "gb18030": lambda text: text.encode("gb18030"),
+    "gzip": lambda text: gzip.compress(text.encode()),
+}
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_reader_gives_back_the_same_awkward_text(name, saving):
+    encoding = saving if saving in ("utf-16", "gb18030") else "utf-8"
+    symbols = saved("words", SAVINGS[saving]("".join(f"{w} {n}\n" for w, n in SYMBOLS.items())))
+    for files in WRITTEN[name]:
+        paths = [saved(path, SAVINGS[saving](text)) for path, text in files.items()]
+        path = paths[0] if len(paths) == 1 else "d"
+        for stated in {name if name == "sentences" else "auto", name}:
+            file = TranscriptFile(path, stated, symbols if name == "integers" else None)
+            result = wer(file, file, encoding=encoding)
+            read = [" ".join(step.reference for step in u.alignment) for u in result.utterances]
+            assert read == list(AWKWARD.values()), path
+            assert result.format.split(",")[0] == name
+            assert name == "sentences" or [u.id for u in result.utterances] == list(AWKWARD)
+
+
+BOTH = Counts(2, 1, 1, 0, 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options"),
+    [
+        ("a.csv", "id,Reference,Prediction\nu,a b,a\nu,c d,c x\n", {}),
+        ("a.csv", ",ref,transcription\n0,a b,a\n1,c d,c x\n", {}),
+        ("a.csv", 'ref, hyp\n"a\nb", "a"\n\nc d, c x\n', {}),
+        ("a.txt", "gold\tasr\na b\ta\nc d\tc x\n", {"ref_column": "gold", "hyp_column": "ASR"}),
+        ("a.txt", "u1\tal\ta b\ta\nu2\tal\tc d\tc x\n", {"ref_column": "3", "hyp_column": "4"}),
+        ("a.tsv", 'id\tref\thyp\nu1\t"a b\t"a\nu2\tc d"\tc x"\n', {}),
+        ("a", '{"text": "a 7", "pred_text": "a"}\n{"text": [1, 2], "pred_text": "1 x"}', {}),
+        ("a", "u:\tref=a b\nu:\thyp=a\nu:\tref=['c', 'd']\nu:\ttimestamp_ref=[]\nu:\thyp=c x", {}),
+    ],
+)
+def test_one_file_may_hold_both_sides(name, content, options):
+    assert wer(saved(name, content), **options).counts == BOTH
+
+
+def test_tables_in_memory():
+    rows = [
+        {"speaker": "al", "reference": "a b", "prediction": "a"},
+        {"speaker": "al", "reference": "c d", "prediction": "c x"},
+    ]
+    frame = pandas.DataFrame(rows)
+    for sides in (
+        [rows],
+        [frame],
+        [frame, frame],
+        [frame[["speaker", "reference"]], frame.prediction],
+    ):
+        assert wer(*sides).speakers == {"al": BOTH}
+    with pytest.raises(SamescoreError, match="one index in two orders"):
+        wer(frame.reference, frame.prediction[::-1])
+    with pytest.raises(InputError, match="na_filter=False"):
+        wer(pandas.read_csv(io.StringIO("ref,hyp\nnull,null\n")))
+
+
+def test_audio_paths_pair_with_plain_ids():
+    heard = saved("a.jsonl", '{"audio_filepath": "/data/u2.wav", "pred_text": null}\n')
+    result = wer({"u1": "a", "u2": "b"}, heard)
+    assert (result.absent, result.empty) == (("u1",), ("u2",))
+
+
+def test_two_result_files_with_repeated_ids_pair_by_row():
+    old = saved("old.csv", "id,ref,hyp\nu,a b,\nu,c d,\n")
+    new = saved("new.csv", "id,ref,hyp\nu,a b,a\nu,c d,c x\n")
+    assert [r.counts.errors for r in wer_each(old, {"old": old, "new": new})] == [4, 2]
+    with pytest.raises(InputError, match="by its column 'ref', the rows are not in the order"):
+        wer(old, saved("sorted.csv", "id,ref,hyp\nu,c d,c x\nu,a b,a\n"))
+
+
+def test_several_columns_are_ranked():
+    saved("a.csv", "ref,small,large\na b,x y,a b\n")
+    done = samescore("wer", "a.csv", "--hyp-column", "small", "--hyp-column", "large", "--json")
+    systems = json.loads(done.stdout)["systems"]
+    assert [(s["name"], s["errors"]) for s in systems] == [("a.csv:large", 0), ("a.csv:small", 2)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "clip,gold,asr\nu1,a,b\n", "--ref-column; the columns are clip, gold, asr"),
+        ("a.csv", "id,text\nu1,a\n", "--hyp-column, or give their file"),
+        ("a.csv", "text,sentence,hyp\na,a,a\n", "several columns could hold the references"),
+        ("a.csv", "ref,hyp\na,b\nwell, no,no\n", r"a.csv:3: this row has 3 cells.*quotes"),
+        ("a.csv", 'ref,hyp\na,b\n"a,b\nc,d\n', "a.csv:3: the quotes"),
+        ("a.csv", "u1 a b\n", "--ref-format text"),
+        ("a.tsv", "u1\tal\ta b\nu2\tal\tc\n", r"1 \(u1\), 2 \(al\), 3 \(a b\)"),
+        ("a.txt", "u1\tal\t你好\nu2\tal\t好\n", "--ref-format tsv or --ref-format text"),
+        ("a.txt", "clip\tgold\nu1\ta b\n", "the columns are clip, gold"),
+        ("a.txt", "LJ001-0001|the cat\n", "--ref-format csv or --ref-format text"),
+        ("a.txt", "id text\nu1 a\n", "a.txt:1: if this line is a heading"),
+        ("a.json", '{"ref": "a", "hyp": "b"}\n{"ref": "a"}\n', "a.json:2: this row has no 'hyp'"),
+        ("a.json", '[{"ref": "a", "hyp": true}]', "a.json, row 1: a sentence is"),
+        ("a.json", '{"ref": "a", "hyp": "b"}\n{"ref": "a', "a.json:2: this is not JSON"),
+        ("a.json", "[" * 100_000, "nested too deeply"),
+        ("a", "u1:\tref=['a']\nu2:\thyp=['a']\n", "a:2: expected"),
+        ("a", "u1:\tref=['a']\nu1:\thyp=['a', 'b\n", "a:2: this list of words is broken"),
+        ("a.csv", "ref,hyp\n".encode("utf-16"), "--encoding utf-16"),
+    ],
+)
+def test_faults_are_named(name, content, message):
+    with pytest.raises(InputError, match=message):
+        wer(saved(name, content))
+
+
+def test_references_are_not_taken_for_hypotheses():
+    heard = saved("b.csv", "id,text,whisper\nu1,a b,a x\n")
+    with pytest.raises(InputError, match="'whisper' may hold the hypotheses"):
+        wer(saved("a.csv", "id,text\nu1,a b\n"), heard)
+    with pytest.raises(InputError, match="'whisper' may hold the hypotheses"):
+        wer({"u1": "a b"}, heard)
+
+
+@pytest.mark.parametrize("name", ["csv", "tsv", "json", "icefall"])
+def test_damaged_tables_give_a_score_or_our_error(name):
+    rng = random.Random(name)
+    pieces = ["", *"\"'\\,;|\t\n []{}:=1", "null", "1e5", "\\ud800", "\xa0", "text"]
+    outcomes = set()
+    for _ in range(300):
+        [(path, text)] = rng.choice(WRITTEN[name]).items()
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randint(0, len(text))
+            text = text[:at] + rng.choice(pieces) + text[at + rng.choice([0, 1, 9, 999]) :]
+        try:
+            wer(saved(path, text), *rng.choice([[], [Path(path)], [AWKWARD]]))
+            outcomes.add("score")
+        except SamescoreError:
+            outcomes.add("error")
+    assert outcomes == {"score", "error"}
