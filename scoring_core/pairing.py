@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from scoring_core.align.alignments import Alignments
+    from scoring_core.align.lexicon import Lexicon
     from scoring_core.align.rules import Rule
     from scoring_core.corpus import Corpus
 
@@ -89,6 +90,7 @@ def align_utterances(
     rule: Rule,
     chosen: array[int] | None = None,
     entries: array[int] | None = None,
+    lexicon: Lexicon | None = None,
 ) -> Alignments:
     """Align reference chosen[n] with hypothesis entries[n]. -1 is no words, and None is all."""
     said, heard = references.transcripts, hypotheses.transcripts
@@ -97,6 +99,7 @@ def align_utterances(
             said if chosen is None else said.select(chosen),
             heard if entries is None else heard.select(entries),
             rule,
+            lexicon,
         )
     except TooLongError as error:
         side, indices = (references, chosen) if error.is_reference else (hypotheses, entries)

@@ -94,13 +94,20 @@ def wer(
     ref_format: Annotated[str, typer.Option(metavar="FORMAT", help=FORMATS)] = "auto",
     hyp_format: Annotated[str, typer.Option(metavar="FORMAT", help=FORMATS)] = "auto",
     alternations: Annotated[
-        str | None,
-        typer.Option(metavar="first|literal", help="What to make of { a / b } in a trn file."),
-    ] = None,
+        str,
+        typer.Option(metavar="best|first|literal", help="How to score { a / b } in trn or stm."),
+    ] = "best",
+    optional_words: Annotated[
+        bool,
+        typer.Option("--optional-words", help="Forgive (words) and frag-, as sclite -D -F does."),
+    ] = False,
     encoding: Annotated[str, typer.Option(help="Of the files, such as gbk or utf-16.")] = "utf-8",
     replications: Annotated[int, typer.Option(help="For the interval and the test.")] = 1000,
     seed: Annotated[int, typer.Option(help="For the interval and the test.")] = 1,
     top: Annotated[int, typer.Option(min=0, help="How many common errors to list.")] = 10,
+    alignments: Annotated[
+        bool, typer.Option("--alignments", help="Show each utterance's alignment.")
+    ] = False,
     html: Annotated[
         str | None, typer.Option(metavar="FILE", help="Also write a page with the alignments.")
     ] = None,
@@ -113,7 +120,7 @@ def wer(
     from samescore.words.scoring import wer_each
 
     def file(path: str, form: str, column: str | None = None) -> TranscriptFile:
-        choice = cast("Alternations | None", alternations)  # TranscriptFile checks it.
+        choice = cast("Alternations", alternations)  # TranscriptFile checks it.
         return TranscriptFile(path, form, symbols, choice, column)
 
     check_files([reference, *(hypotheses or ()), utt2spk, symbols], html, "--html")
@@ -141,6 +148,7 @@ def wer(
             characters=characters,
             keep_spaces=keep_spaces,
             mixed=mixed,
+            optional_words=optional_words,
             speakers=utt2spk,
             speaker_mask=speaker_mask,
             speaker_pattern=speaker_pattern,
@@ -163,7 +171,7 @@ def wer(
             from samescore.words.page import write_html
 
             write_html(results, html)
-    (print_document if as_json else print_report)(reference, ranking, top)
+    (print_document if as_json else print_report)(reference, ranking, top, alignments)
 
 
 def _refuse_to_overwrite(path: str) -> None:

@@ -42,11 +42,12 @@ class TranscriptFile:
     path: str | os.PathLike[str]
     format: str = "auto"
     symbols: str | os.PathLike[str] | None = None
-    alternations: Alternations | None = None
+    alternations: Alternations = "best"
     column: str | None = None
 
     def __post_init__(self) -> None:
-        if self.alternations not in (None, *get_args(Alternations)):
+        object.__setattr__(self, "alternations", self.alternations or "best")
+        if self.alternations not in get_args(Alternations):
             choices = ", ".join(get_args(Alternations))
             raise SamescoreError(f"alternations are {choices}, not {self.alternations!r}")
 
@@ -127,7 +128,9 @@ class Input:
         """The first lines, by number, less blank ones and NIST's comments."""
         start = self.text[: self.text.find(b"\n", SAMPLE_BYTES) + 1 or None]
         lines = enumerate(map(bytes.strip, self.reading.spaced(start).split(b"\n")), 1)
-        return {number: line for number, line in lines if line and not line.startswith(b";;")}
+        return {
+            number: line for number, line in lines if line and not line.startswith((b";;", b"**"))
+        }
 
     def has_extension(self, extensions: tuple[str, ...]) -> bool:
         """Kaldi's recipes name a file just `stm` or `ctm`."""

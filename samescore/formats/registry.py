@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from samescore.formats import delimited, htk, icefall, integers, json_rows, lines, trn
+from samescore.formats import delimited, htk, icefall, integers, json_rows, lines, nist
 from samescore.formats.inputs import Input
 from samescore.formats.tables import Table, TableCorpus
 from scoring_core.corpus import Corpus
@@ -40,9 +40,11 @@ FORMATS = {
         Format("mlf", htk.read_mlf, htk.has_mlf_header),
         Format("json", by_columns(json_rows.parse_json), json_rows.is_json, (".json", ".jsonl")),
         Format("icefall", by_columns(icefall.parse_recogs), icefall.is_recogs),
+        Format("ctm", nist.read_ctm, nist.is_ctm, (".ctm",)),
+        Format("stm", nist.read_stm, nist.is_stm, (".stm",)),
         Format("tsv", by_columns(delimited.parse_tsv), delimited.has_tsv_heading, (".tsv",)),
         Format("csv", by_columns(delimited.parse_csv), delimited.has_csv_heading, (".csv",)),
-        Format("trn", trn.read_trn, extensions=(".trn",)),
+        Format("trn", nist.read_trn, extensions=(".trn",)),
         Format("text", lines.read_text),
         Format("sentences", lines.read_sentences),
     )

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from samescore.formats.inputs import Columns, Reading, decoded
+from samescore.formats.inputs import Columns, Reading, TranscriptFile, decoded
 from samescore.words.matching import pair
 from samescore.words.normalizers import NONE, normalizer
 from samescore.words.results import Names, References, WerResult
@@ -36,6 +36,7 @@ class Options(TypedDict, total=False):
     characters: bool
     keep_spaces: bool
     mixed: bool
+    optional_words: bool
     speakers: Speakers | None
     speaker_mask: str | None
     speaker_pattern: str | None
@@ -71,6 +72,7 @@ def wer(
         characters: Score characters, less the spaces.
         keep_spaces: With `characters`, also count a space between two words, as jiwer does.
         mixed: Score each Han or kana character, and other words whole.
+        optional_words: As sclite's -D -F: `(uh)` may be left out, and `wor-` matches `word`.
         speakers: A dict from id to speaker, a list in the references' order, or an utt2spk file.
         speaker_mask: Or an HTK mask for the ids, such as "%%%_*".
         speaker_pattern: Or a regular expression whose first group, in an id, is the speaker.
@@ -152,6 +154,8 @@ def _score(
     )
     normalizers = [normalizer(step) for step in steps if step != NONE]
     signed = tuple(step.name for step in normalizers)
+    if isinstance(reference, TranscriptFile) and reference.alternations != "best":
+        others["alternations"] = reference.alternations
     settings = make_settings(canonical=NONE not in steps, normalizers=signed, **others)
     columns = Columns(ref_column, hyp_column, id_column, speaker_column)
     reading = Reading(settings.encoding, settings.canonical, columns)
@@ -164,7 +168,8 @@ def _score(
         references, chosen, speakers, speaker_mask, speaker_pattern, settings, reading
     )
     reading.parsed.clear()
-    units = Names(to_units([scored, *systems], settings, normalizers, reading))
+    rewriter = to_units([scored, *systems], settings, normalizers, reading)
+    units, lexicon = Names(lambda: rewriter.words), rewriter.lexicon()
     ids = Names(lambda: list(map(decoded, scored.all_ids())))
     shared = References(scored.source, scored.format, units, ids, owners, left_out)
 
@@ -176,7 +181,7 @@ def _score(
                 array("i", map((entries or range(len(system))).__getitem__, chosen)),
                 (),
             )
-        aligned = align_utterances(scored, system, RULES[settings.rule], None, entries)
+        aligned = align_utterances(scored, system, RULES[settings.rule], None, entries, lexicon)
         about = system.source if name is None else name, aligned.total(), system.format
         results.append(WerResult(*about, system.notes, settings, shared, aligned, absent))
         if progress:

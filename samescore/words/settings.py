@@ -32,6 +32,8 @@ class Settings:
     characters: bool = False
     keep_spaces: bool = False
     mixed: bool = False
+    optional_words: bool = False
+    alternations: str = ""  # How the files' alternations are read, if not by the best choice.
     encoding: str = "utf-8"
     replications: int = 1000
     seed: int = 1
@@ -72,6 +74,8 @@ class Settings:
             "spaces": "kept" * self.keep_spaces,
             "case": "ignored" if self.ignore_case else "kept",
             "normalize": ",".join(("nfc" if self.canonical else "none", *self.normalizers)),
+            "optional": "free" * self.optional_words,
+            "alternations": self.alternations,
             "ignore": _signed(",".join(sorted(set(self.ignore)))),
             "equal": _signed(",".join(sorted(map(_signed_group, self.equal)))),
             "encoding": self.encoding * (self.encoding != "utf-8"),

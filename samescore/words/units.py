@@ -22,9 +22,9 @@ _MIXED_UNIT = f"[{HAN_AND_KANA}][{_ATTACHED}]*|[^{HAN_AND_KANA}]+"
 
 def to_units(
     corpora: list[Corpus], settings: Settings, normalizers: Sequence[Normalizer], reading: Reading
-) -> Callable[[], list[str]]:
-    """Rewrite each corpus's transcripts, and return a function that lists the units by id."""
-    rewriter = Rewriter(corpora)
+) -> Rewriter:
+    """Rewrite each corpus's transcripts. The result has the units by id."""
+    rewriter = Rewriter(corpora, settings.optional_words)
     written = reading.vocabularies.words.spellings()[0]
     if not written.isascii():
         if settings.characters or settings.mixed or normalizers:
@@ -48,7 +48,7 @@ def to_units(
         _replace(
             rewriter, {old: new for old, new in _replacements(settings).items() if not old[1:]}
         )
-    return lambda: rewriter.words
+    return rewriter
 
 
 def comparable(settings: Settings) -> Callable[[str], str]:
@@ -76,7 +76,7 @@ def _replace(rewriter: Rewriter, replacements: dict[Phrase, Phrase]) -> None:
     if any(len(old) > 1 for old in replacements):
         rewriter.replace_phrases({**{(old,): new for old, new in by_word.items()}, **replacements})
     elif replacements:
-        rewriter.respell(lambda word: by_word.get(word, (word,)))
+        rewriter.respell(lambda word: by_word.get(word, (word,)), by_word)
 
 
 def _replacements(settings: Settings) -> dict[Phrase, Phrase]:

@@ -159,13 +159,39 @@ def test_trn_comments_scores_and_ids_that_touch_a_word(file):
     assert wer(file(data), {"u1": "a b", "u2": "", "u3": "a (b)"}).counts == Counts(4, utterances=3)
 
 
-def test_alternations_need_an_option(file):
-    data = b"a (u0)\na { b c / d } { @ / uh } {{e/f}/g} (u1)\n"
+def test_alternations_are_scored_by_their_best_choice(file):
+    data = b"** a comment\na (u0)\na { b c / d } { @ / uh } {{e/f}/g} (u1)\n"
     heard = {"u0": "a", "u1": "a b c e"}
-    with pytest.raises(InputError, match=r":2: '\{ b c / d \}' is an alternation"):
-        wer(file(data), heard)
+    assert wer(file(data), {"u0": "a", "u1": "a d uh g"}).counts == Counts(5, utterances=2)
     assert wer(file(data, alternations="first"), heard).counts == Counts(5, utterances=2)
     assert wer(file(data, alternations="literal"), heard).counts.words == 14
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({}, 4),
+        ({"normalize": ["punctuation", "whisper-basic"]}, 4),
+        ({"ignore": "(uh)"}, 3),
+        ({"equal": [("two", "to")], "mixed": True}, 4),
+        ({"characters": True, "ignore": "n"}, 10),
+    ],
+)
+def test_marks_outlast_every_rewriting(file, options, words):
+    said = file(b"{ One / @ } (uh) thr- { to / two } (u1)\n", "ref.trn")
+    heard = {"u1": "one thr two" if "characters" in options else "one three two"}
+    result = wer(said, heard, optional_words=True, ignore_case=True, **options)
+    assert (result.counts.errors, result.counts.words) == (0, words)
+
+
+def test_stm_with_ctm(file):
+    said = file(b"f 1 al 0.0 2.0 <o> a b\nf 1 bo 2.0 4.0 c\ng 1 bo 0.0 1.0 d\n", "stm")
+    heard = file(b"f 1 2.5 0.5 c 0.9\nf 1 0.5 0.5 a 0.9\n")
+    result = wer(said, heard)
+    assert result.speakers == {"al": Counts(1, 0, 1, 0, 1, 1), "bo": Counts(1, 0, 1, 0, 2, 1)}
+    assert wer({"f": "a c"}, heard).counts == Counts(2, utterances=1)
+    with pytest.raises(InputError, match="name it first"):
+        wer(heard, said)
 
 
 def test_numerals_that_could_be_words_need_an_option(file):
@@ -192,7 +218,7 @@ def test_a_binary_key_may_be_utf_8(file):
     [
         (b"a (utt_1)\na b\na (utt_2)\n", {}, r":2: a trn line must end with \(utterance-id\)"),
         (b"a (utt_1)\n\na (utt_1)\n", {}, r":3: duplicate utterance id 'utt_1'"),
-        (b"{" * 20 + b"a/b}" * 20 + b" (u)", {"format": "trn", "alternations": "first"}, "nest"),
+        (b"{" * 40 + b"a/b}" * 40 + b" (u)", {"format": "trn", "alternations": "first"}, "nest"),
         (integers(HEARD), {"symbols": None}, "only integers.*--symbols"),
         (binary(HEARD), {"symbols": None}, "name the table with --symbols"),
         (b"utt_1 1\nutt_2 99\n", {}, ":2: '99' in utterance 'utt_2' is not an integer of"),

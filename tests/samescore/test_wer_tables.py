@@ -62,6 +62,8 @@ WRITTEN = {
     "text": [{"text": lines("{} {}\n")}],
     "sentences": [{"plain": lines("{1}\n")}],
     "trn": [{"a.trn": lines("{1} ({0})\n")}],
+    "stm": [{"a": "".join(f"f A al {n}.0 {n}.5 {s}\n" for n, s in enumerate(AWKWARD.values()))}],
+    "ctm": [{"a": "".join(timed(words or "@", f"{key} 1 ") for key, words in AWKWARD.items())}],
     "integers": [
         {"a.tra": lines("{} {}\n", lambda s: " ".join(str(SYMBOLS[w]) for w in s.split()))}
     ],
@@ -113,11 +115,13 @@ def test_every_reader_gives_back_the_same_awkward_text(name, saving):
         path = paths[0] if len(paths) == 1 else "d"
         for stated in {name if name == "sentences" else "auto", name}:
             file = TranscriptFile(path, stated, symbols if name == "integers" else None)
-            result = wer(file, file, encoding=encoding)
+            result = wer(file, {} if name == "stm" else file, encoding=encoding)
             read = [" ".join(step.reference for step in u.alignment) for u in result.utterances]
             assert read == list(AWKWARD.values()), path
-            assert result.format.split(",")[0] == name
-            assert name == "sentences" or [u.id for u in result.utterances] == list(AWKWARD)
+            assert result.reference_format.split(",")[0] == name
+            assert name in ("sentences", "stm") or [u.id for u in result.utterances] == list(
+                AWKWARD
+            )
 
 
 BOTH = Counts(2, 1, 1, 0, 2, 2)
