@@ -1,130 +1,106 @@
-// The page's parts. Only one page of utterances, and part of a long one, is ever drawn.
+// The page's parts, drawn from the view. Only one page of utterances is ever drawn.
 
 const PAGE_SIZE = 25;
-const FIRST_STEPS = 120;
-const MORE_STEPS = 2000;
-const STEPS_BEFORE_MATCH = 20;
+const ERROR_TITLES = { substitution: "Substituted", deletion: "Deleted", insertion: "Inserted" };
+const NO_FILTER = { speaker: -1, said: "", heard: "" };
 
 const byId = (id) => document.getElementById(id);
 const loaded = [];
-let system;
-let filter = null; // A label, and a speaker's name or a confusion.
+let systems = []; // The chosen one, then any that is shown beside it.
 let finders = [];
 let listed = [];
-let page = 0;
+let typing = false; // A search is one step in the history, however many keys it took.
 
-function drawSpeakers() {
+// The mark keeps the arrow's direction between right-to-left words.
+const errorText = (said, heard) => [said, heard].filter(Boolean).map(shownWord).join("\u200e → ");
+
+function drawSpeakers(system) {
   byId("speakers").hidden = byId("speakers-link").hidden = !system.speakers.length;
-  const rows = system.speakers.map((row) => {
+  const rows = system.speakers.map((row, number) => {
     const [, , words, substitutions, deletions, insertions] = row;
-    return [...row, (substitutions + deletions + insertions) / words || 0];
+    return [...row, words ? (substitutions + deletions + insertions) / words : -Infinity, number];
   });
-  const worst = rows.reduce((most, row) => (row[2] ? Math.max(most, row[6]) : most), 0);
-  const cells = ([speaker, ...figures]) => {
-    const rate = figures.pop();
+  const worst = rows.reduce((most, row) => Math.max(most, row[6]), 0);
+  const cells = ([name, ...figures]) => {
+    const [rate, speaker] = figures.splice(-2);
     const gauge = element("span", "gauge");
-    gauge.style.setProperty("--share", `${Math.min(100, (100 * rate) / worst || 0)}%`);
-    const name = link(() => narrow({ label: `Speaker ${speaker}`, speaker }), speaker);
-    return [name, ...figures.map(grouped), element("span", "", percent(rate), gauge)];
+    gauge.style.setProperty("--share", `${Math.max(0, (100 * rate) / worst || 0)}%`);
+    const button = link(() => narrow({ speaker }), name);
+    return [button, ...figures.map(grouped), element("span", "", percent(rate), gauge)];
   };
   drawTable(byId("speaker-table"), data.speakerHeader, rows, cells, 6);
 }
 
-function drawConfusions() {
-  const titles = { substitution: "Substituted", deletion: "Deleted", insertion: "Inserted" };
-  for (const [kind, title] of Object.entries(titles)) {
-    const rows = system.confusions[kind].map(([reference, hypothesis, times]) => {
-      // The mark keeps the arrow's direction between right-to-left words.
-      const text = [reference, hypothesis].filter((word) => word !== null).join("\u200e → ");
-      return [text, times, [reference, hypothesis]];
-    });
-    const cells = ([text, times, confusion]) => [
-      link(() => narrow({ label: `${title} ${text}`, confusion }), text),
-      grouped(times),
-    ];
+function drawConfusions(system) {
+  for (const [kind, title] of Object.entries(ERROR_TITLES)) {
+    const rows = system.confusions[kind].map(([said, heard, times]) => [
+      errorText(said, heard),
+      times,
+      { said: said ?? "", heard: heard ?? "" },
+    ]);
+    const cells = ([text, times, error]) => [link(() => narrow(error), text), grouped(times)];
     drawTable(byId(kind), [title, "Times"], rows, cells, 1);
   }
 }
 
-function drawSteps(from, to, matches) {
-  const steps = element("div", "steps");
-  for (let at = from; at < to; at++) {
-    const [said, heard] = [system.references[at], system.hypotheses[at]];
-    const kind = said === heard ? "hit" : said === GAP ? "I" : heard === GAP ? "D" : "S";
-    const words = [said, heard].map((word) => element("span", "", system.words[word] ?? "–"));
-    if (said === heard) words[1].setAttribute("aria-hidden", "true");
-    steps.append(element("span", `step ${kind}${matches.has(at) ? " match" : ""}`, ...words));
-  }
-  return steps;
+function drawSystem() {
+  const [system] = systems;
+  const parts = (selector) => document.querySelectorAll(selector);
+  parts(".system-summary").forEach((part, at) => (part.hidden = at !== view.system));
+  parts("#ranking tbody tr").forEach((row, at) => row.classList.toggle("chosen", at === view.system));
+  byId("rate").textContent = system.rate;
+  document.title = `${system.rate}: ${system.name}`;
+  for (const part of parts(".system-name")) part.textContent = system.name;
+  drawSpeakers(system);
+  drawConfusions(system);
 }
 
-function drawHeading(n) {
-  const counts = system.counts.subarray(4 * n, 4 * n + 4);
-  const [, substitutions, deletions, insertions] = Array.from(counts, grouped);
-  const [errors, length] = [system.errors(n), system.length(n)];
-  const kinds = errors ? ` (${substitutions} S, ${deletions} D, ${insertions} I)` : "";
-  const tally = `${counted(errors, "error")}${kinds} in ${counted(length, data.unit)}: `;
-  return element(
-    "div",
-    "heading",
-    element("h3", "", data.ids[n]),
-    element("span", "muted small", system.speaker(n)),
-    system.absent.has(n) ? element("span", "muted small", "no hypothesis") : "",
-    element("span", "tally muted small", tally, element("b", "", percent(errors / length))),
+function filterLabel() {
+  if (view.speaker >= 0) return `Speaker ${systems[0].speakers[view.speaker][0]}`;
+  const kind = view.said ? (view.heard ? "substitution" : "deletion") : "insertion";
+  return view.said || view.heard ? `${ERROR_TITLES[kind]} ${errorText(view.said, view.heard)}` : "";
+}
+
+function drawControls() {
+  const other = systems[1];
+  for (const id of ["system", "other", "order"]) byId(id).value = view[id];
+  if (byId("search").value !== view.search) byId("search").value = view.search;
+  for (const id of ["whole", "wrong", "differ"]) byId(id).checked = view[id];
+  for (const part of document.querySelectorAll(".with-other")) part.hidden = !other;
+  for (const option of byId("other").options) option.hidden = Number(option.value) === view.system;
+  byId("other-name").textContent = other?.name ?? "";
+  byId("alone").hidden = Boolean(other);
+  byId("filter").hidden = !filterLabel();
+  byId("filter").textContent = `${filterLabel()} ✕`;
+}
+
+function list() {
+  const [system, other] = systems;
+  const query = view.search.trim().normalize();
+  const error = (view.said || view.heard) && system.confusionFinder(view.said, view.heard);
+  const phrases = query ? systems.map((each) => each.phraseFinder(query, view.whole)) : [];
+  const sought = searchable(query);
+  const named = (name) => (view.whole ? name === sought : name.includes(sought));
+  const found = (n) =>
+    named(searchableIds[n]) ||
+    named(searchable(system.speaker(n))) ||
+    phrases.some((phrase) => phrase(n, 1).length);
+  finders = systems.map((each, row) => [!row && error, phrases[row]].filter(Boolean));
+  listed = system.sorted(view.order, other).filter(
+    (n) =>
+      (view.speaker < 0 || system.speakerOf[n] === view.speaker) &&
+      (!view.wrong || system.errors(n) || other?.errors(n)) &&
+      (!view.differ || !other || system.differs(other, n)) &&
+      (!error || error(n, 1).length) &&
+      (!query || found(n)),
   );
 }
 
-function drawUtterance(n, wanted) {
-  const [start, end] = [system.starts[n], system.starts[n + 1]];
-  const matches = new Set(finders.flatMap((finder) => finder(n, Infinity)));
-  const [firstMatch = start] = matches;
-  let from = Math.max(start, Math.min((wanted ?? firstMatch) - STEPS_BEFORE_MATCH, end - FIRST_STEPS));
-  let to = Math.min(end, from + FIRST_STEPS);
-
-  function extend(button, steps) {
-    button === earlier ? button.after(steps) : button.before(steps);
-    label();
-    if (button.hidden) {
-      steps.tabIndex = -1;
-      steps.focus({ preventScroll: true });
-    }
-  }
-  const earlier = link(() => {
-    const old = from;
-    from = Math.max(start, from - MORE_STEPS);
-    extend(earlier, drawSteps(from, old, matches));
-  });
-  const later = link(() => {
-    const old = to;
-    to = Math.min(end, to + MORE_STEPS);
-    extend(later, drawSteps(old, to, matches));
-  });
-  const nextMatch = () => [...matches].find((at) => at >= to);
-  const skip = link(() => {
-    const moved = drawUtterance(n, nextMatch());
-    article.replaceWith(moved);
-    const buttons = moved.querySelectorAll("button:not([hidden])");
-    buttons[buttons.length - 1].focus();
-  }, "Skip to the next match");
-  function label() {
-    skip.hidden = nextMatch() === undefined;
-    for (const [button, left, where] of [[earlier, from - start, "earlier"], [later, end - to, "more"]]) {
-      button.hidden = !left;
-      const share = left > MORE_STEPS ? `${grouped(MORE_STEPS)} of ` : "";
-      button.textContent = `Show ${share}${counted(left, `${where} ${data.unit}`)}`;
-    }
-  }
-  label();
-  const steps = drawSteps(from, to, matches);
-  const article = element("article", "", drawHeading(n), earlier, steps, later, skip);
-  return article;
-}
-
-function drawPage(wanted) {
+function drawPage() {
   const pages = Math.max(1, Math.ceil(listed.length / PAGE_SIZE));
-  page = Math.min(Math.max(0, wanted), pages - 1);
-  const shown = listed.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map((n) => drawUtterance(n));
-  byId("utterances").replaceChildren(...shown);
+  const page = (view.page = Math.min(Math.max(0, view.page), pages - 1));
+  const shown = listed.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
+  byId("utterances").replaceChildren(...shown.map((n) => drawUtterance(systems, finders, n)));
   byId("found").textContent =
     `${grouped(listed.length)} of ${counted(data.ids.length, "utterance")}` +
     (pages > 1 ? `, page ${grouped(page + 1)}` : "");
@@ -136,23 +112,49 @@ function drawPage(wanted) {
   byId("next").disabled = page === pages - 1;
 }
 
-function search() {
-  const query = byId("search").value.trim().toLowerCase();
-  const [whole, onlyWrong] = [byId("whole").checked, byId("wrong").checked];
-  const phrase = query && system.phraseFinder(query, whole);
-  const confusion = filter?.confusion && system.confusionFinder(...filter.confusion);
-  const named = (name) => (whole ? name === query : name.includes(query));
-  finders = [confusion, phrase].filter(Boolean);
-  listed = system.sorted(byId("order").value).filter(
-    (n) =>
-      (!onlyWrong || system.errors(n)) &&
-      (filter?.speaker === undefined || system.speaker(n) === filter.speaker) &&
-      (!confusion || confusion(n, 1).length) &&
-      (!phrase || named(lowerIds[n]) || named(system.speaker(n).toLowerCase()) || phrase(n, 1).length),
-  );
-  byId("filter").hidden = !filter;
-  byId("filter").textContent = filter ? `${filter.label} ✕` : "";
-  drawPage(0);
+// An address may have been edited, or made for another page.
+function settleView() {
+  if (!data.systems[view.system]) view.system = 0;
+  if (!data.systems[view.other] || view.other === view.system) view.other = -1;
+  const chosen = [view.system, view.other].filter((index) => index >= 0);
+  systems = chosen.map((index) => (loaded[index] ??= new System(index)));
+  if (!systems[0].speakers[view.speaker]) view.speaker = -1;
+  const order = [...byId("order").options].find((option) => option.value === view.order);
+  if (!order || (order.matches(".with-other") && !systems[1])) view.order = CHOICES.order;
+}
+
+function firstListed(utterances) {
+  const kept = new Set(listed);
+  return utterances.find((n) => kept.has(n));
+}
+
+// Shows the page that has the first of `wanted` that is listed, or else the view's own.
+function drawAlignments(wanted = []) {
+  drawControls();
+  list();
+  const place = wanted.length ? listed.indexOf(firstListed(wanted)) : -1;
+  if (place >= 0) view.page = Math.floor(place / PAGE_SIZE);
+  drawPage();
+}
+
+function drawAll(wanted) {
+  settleView();
+  drawSystem();
+  drawAlignments(wanted);
+}
+
+// The new step is made first, so that the browser saves the old one's scroll position with it.
+function step(changes, draw) {
+  const isTyping = "search" in changes && !("speaker" in changes);
+  if (!(typing && isTyping)) rememberView(true);
+  typing = isTyping;
+  Object.assign(view, changes);
+  draw();
+  rememberView();
+}
+
+function refine(changes) {
+  step({ page: 0, spans: {}, ...changes }, drawAlignments);
 }
 
 function showResults() {
@@ -160,32 +162,71 @@ function showResults() {
   byId("found").focus({ preventScroll: true });
 }
 
-function narrow(newFilter) {
-  filter = newFilter;
-  if (filter) byId("search").value = "";
-  search();
+function narrow(filter) {
+  refine({ ...NO_FILTER, ...filter, search: filter === NO_FILTER ? view.search : "" });
   showResults();
 }
 
-function turnTo(wanted) {
-  drawPage(wanted);
+function turnTo(page) {
+  step({ page }, drawPage);
   showResults();
 }
 
-function chooseSystem() {
-  const index = byId("system").selectedIndex;
-  system = loaded[index] ??= new System(index);
-  document.querySelectorAll(".system-summary").forEach((part, at) => (part.hidden = at !== index));
-  drawSpeakers();
-  drawConfusions();
-  search();
+// What is being read stays where it is on the screen, on whichever page it now falls.
+function chooseSystem(system) {
+  const changes = { system, other: system === view.other ? view.system : view.other };
+  const top = document.querySelector("header").getBoundingClientRect().bottom;
+  const firstInSight = (selector, within = document) =>
+    [...within.querySelectorAll(selector)].find((part) => part.getBoundingClientRect().bottom > top);
+  const reading = byId("alignments").getBoundingClientRect().top < innerHeight / 2;
+  const article = (reading || view.page > 0) && firstInSight("article");
+  const wanted = article ? listed.slice(listed.indexOf(Number(article.dataset.utterance))) : [];
+  const section = firstInSight("section:not([hidden])") ?? byId("alignments");
+  let locate = () => section;
+  if (article && reading) {
+    const word = firstInSight("[data-word]", article)?.dataset.word;
+    const isCut = article.getBoundingClientRect().top < top && word !== undefined;
+    locate = () => {
+      const same = document.querySelector(`[data-utterance="${firstListed(wanted)}"]`);
+      return (isCut && same?.querySelector(`[data-word="${word}"]`)) || same;
+    };
+  }
+  keepingInPlace(locate, () => step(changes, () => drawAll(wanted)));
 }
 
-byId("system").addEventListener("change", chooseSystem);
-byId("search").addEventListener("input", search);
-for (const id of ["order", "whole", "wrong"]) byId(id).addEventListener("change", search);
-byId("filter").addEventListener("click", () => narrow(null));
-byId("previous").addEventListener("click", () => turnTo(page - 1));
-byId("next").addEventListener("click", () => turnTo(page + 1));
-byId("page").addEventListener("change", () => turnTo((parseInt(byId("page").value, 10) || 1) - 1));
-chooseSystem();
+function listen(id, event, action) {
+  byId(id).addEventListener(event, () => action(byId(id)));
+}
+
+listen("system", "change", ({ value }) => chooseSystem(Number(value)));
+listen("other", "change", ({ value }) => step({ other: Number(value) }, drawAll));
+listen("search", "input", ({ value }) => refine({ search: value }));
+listen("order", "change", ({ value }) => refine({ order: value }));
+for (const id of ["whole", "wrong", "differ"]) listen(id, "change", (box) => refine({ [id]: box.checked }));
+listen("filter", "click", () => narrow(NO_FILTER));
+listen("previous", "click", () => turnTo(view.page - 1));
+listen("next", "click", () => turnTo(view.page + 1));
+listen("page", "change", ({ value }) => turnTo((parseInt(value, 10) || 1) - 1));
+document.querySelectorAll("#ranking button").forEach((button, system) => {
+  button.addEventListener("click", () => chooseSystem(system));
+});
+// Following these links would put their section in the address, in place of the view.
+for (const anchor of document.querySelectorAll("header a")) {
+  anchor.addEventListener("click", (event) => {
+    event.preventDefault();
+    const section = document.querySelector(anchor.hash);
+    step({}, () => section.scrollIntoView());
+    section.focus({ preventScroll: true });
+  });
+}
+new ResizeObserver(([{ target }]) => {
+  document.body.style.setProperty("--header-height", `${target.offsetHeight}px`);
+}).observe(document.querySelector("header"));
+
+function restore() {
+  typing = false;
+  recallView();
+  drawAll();
+}
+addEventListener("popstate", restore);
+restore();

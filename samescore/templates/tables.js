@@ -28,9 +28,8 @@ const twoDecimals = new Intl.NumberFormat("en", {
 const percent = (rate) => (Number.isFinite(rate) ? `${twoDecimals((100 * rate).toFixed(20))}%` : "n/a");
 
 // A row's first item is its name and the others are numbers. `cells` draws a row.
-function drawTable(panel, header, rows, cells, sortedBy) {
-  let shown = FIRST_ROWS;
-  let descending = true;
+function drawTable(panel, header, rows, cells, firstSortedBy) {
+  const state = (view.tables[panel.id] ??= { sortedBy: firstSortedBy, descending: true, shown: FIRST_ROWS });
   const body = element("tbody");
   const headings = header.map((title, column) => {
     const heading = element("th", column ? "" : "name", link(() => sortBy(column), title));
@@ -38,19 +37,22 @@ function drawTable(panel, header, rows, cells, sortedBy) {
     return heading;
   });
   const more = link(() => {
-    const firstNew = shown;
-    shown += MORE_ROWS;
+    const firstNew = state.shown;
+    state.shown += MORE_ROWS;
     drawRows();
+    rememberView();
     body.rows[firstNew].querySelector("button").focus();
   });
 
   function sortBy(column) {
-    descending = column === sortedBy ? !descending : column > 0;
-    sortedBy = column;
+    state.descending = column === state.sortedBy ? !state.descending : column > 0;
+    state.sortedBy = column;
     drawRows();
+    rememberView();
   }
 
   function drawRows() {
+    const { sortedBy, descending, shown } = state;
     const sign = descending ? -1 : 1;
     rows.sort((a, b) => sign * ((a[sortedBy] > b[sortedBy]) - (a[sortedBy] < b[sortedBy])));
     headings.forEach((heading) => heading.removeAttribute("aria-sort"));

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from array import array
 from base64 import b64encode
@@ -20,10 +21,17 @@ from scoring_core.runtime.output import WholeFile
 MOST_STEPS = 30_000_000  # In all systems together. Browsers refuse a text of 512 MB.
 CONFUSIONS_KEPT = 500  # Of each kind.
 TEMPLATES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "templates")
+SCRIPTS = ("corpus.js", "view.js", "tables.js", "columns.js", "utterances.js", "page.js")
+LONGEST_PLAIN_NAME = 24  # A longer one may not fit in a menu on a phone.
 
 
 def write_html(results: WerResult | Iterable[WerResult], path: str | os.PathLike[str]) -> None:
-    """Write the page of one result, or of several on the same references."""
+    """Write a page with the summary, the speakers, the common errors and every alignment.
+
+    Args:
+        results: One result, or several with the same settings on the same references.
+        path: The file to write. It is replaced only once the whole page is ready.
+    """
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     ranking = rank_systems([results] if isinstance(results, WerResult) else results)
@@ -51,16 +59,20 @@ def write_html(results: WerResult | Iterable[WerResult], path: str | os.PathLike
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.filters["printable"] = printable
-    script = "\n".join(
-        loader.get_source(environment, name)[0] for name in ("corpus.js", "tables.js", "page.js")
-    )
+    script = "\n".join(loader.get_source(environment, name)[0] for name in SCRIPTS)
+    names = [system.name for system in systems]
+    names_are_long = len(names) > 1 and max(map(len, names)) > LONGEST_PLAIN_NAME
+    labels = _telling_parts(names) if names_are_long else names
     page = environment.get_template("page.html").generate(
         systems=systems,
         reference=corpora[0].source,
         ranking=figures.ranking_table(ranking),
+        labels=[f"{place}. {label}" for place, label in enumerate(labels, 1)],
+        names_are_long=names_are_long,
+        method_notes=figures.method_notes(ranking),
         figures=figures,
         data=data,
-        sides=(_sides(system) for system in systems),
+        steps=(_steps(system._alignments) for system in systems),
         style=loader.get_source(environment, "page.css")[0],
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
@@ -69,17 +81,27 @@ def write_html(results: WerResult | Iterable[WerResult], path: str | os.PathLike
         file.writelines(part.encode() for part in page)
 
 
+def _telling_parts(names: list[str]) -> list[str]:
+    """Each name with an ellipsis for the folders and words that all of them have."""
+    parts = [re.findall(r"[^/\\_ ]*[/\\_ ]|.+", name, re.DOTALL) for name in names]
+    shared = set(parts[0]).intersection(*parts)
+    marked = ["".join("\0" if part in shared else part for part in own) for own in parts]
+    labels = [re.sub(r"[/\\_ ]?\0+", "\N{HORIZONTAL ELLIPSIS}", label) for label in marked]
+    return labels if len(set(labels)) == len(labels) else names
+
+
 def _system(result: WerResult, vocabulary: int) -> dict[str, object]:
     speakers = result.speakers
-    numbers = {name: number for number, name in enumerate(speakers)}
     return {
+        "name": printable(result.name),
+        "rate": f"{figures.rate_name(result)} {figures.percent(result.error_rate)}",
         "vocabulary": vocabulary,
         "counts": _packed(_counts(result._alignments)),
         "absent": list(result._absent),
         "speakers": [
             [printable(name), *figures.count_cells(counts)] for name, counts in speakers.items()
         ],
-        "speakerOf": list(map(numbers.__getitem__, result._references.speakers)),
+        "speakerOf": _packed(result._references.speaker_numbers[1]),
         "confusions": {
             kind: [
                 [*(word and printable(word) for word in confusion[:2]), confusion.times]
@@ -90,8 +112,10 @@ def _system(result: WerResult, vocabulary: int) -> dict[str, object]:
     }
 
 
-def _sides(result: WerResult) -> list[str]:
-    return list(map(_packed, result._alignments.side_by_side(0, len(result._alignments))))
+def _steps(alignments: Alignments) -> list[str]:
+    """Each step's reference word, hypothesis word and kind."""
+    sides = map(_packed, alignments.side_by_side(0, len(alignments)))
+    return [*sides, b64encode(alignments.paths(0, len(alignments))).decode()]
 
 
 def _counts(alignments: Alignments) -> array[int]:
