@@ -110,6 +110,6 @@ def _check_alike(first: WerResult, second: WerResult) -> None:
 
 def _reference_words(result: WerResult) -> tuple[list[str], list[list[str]]]:
     spell = result._references.words.all.__getitem__
-    references = result._alignments.reference
+    references = result._references.transcripts
     sentences = [list(map(spell, references[at])) for at in range(len(references))]
     return result._references.ids.all, sentences

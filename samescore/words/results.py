@@ -11,11 +11,13 @@ from operator import not_
 from typing import Literal, NamedTuple, overload
 
 from samescore.statistics import Interval, Ratio, error_rate_interval
+from samescore.words.advice import advice
 from samescore.words.settings import Settings
 from scoring_core.align.alignments import GAP, Alignments
 from scoring_core.align.rules import HIT
 from scoring_core.counts import Counts
 from scoring_core.errors import SamescoreError
+from scoring_core.transcripts import Transcripts
 
 Kind = Literal["hit", "substitution", "deletion", "insertion"]
 ERROR_KINDS: tuple[Kind, ...] = ("substitution", "deletion", "insertion")
@@ -52,6 +54,7 @@ class References:
     """What the systems of one job share. `speakers` has an item per utterance, or none.
 
     `left_out` has the ids of the references that are not scored, for want of a hypothesis.
+    `transcripts` still has any alternatives, of which each system's alignments have one path.
     """
 
     source: str
@@ -60,6 +63,7 @@ class References:
     ids: Names
     speakers: Sequence[str]
     left_out: Sequence[str]
+    transcripts: Transcripts
 
     @cached_property
     def speaker_numbers(self) -> tuple[list[str], array[int]]:
@@ -154,7 +158,7 @@ class WerResult:
     name: str
     counts: Counts
     format: str  # How the hypotheses were read.
-    advice: tuple[str, ...]  # Hints that other settings may be wanted.
+    _notes: tuple[str, ...]  # The reader's advice.
     _settings: Settings
     _references: References
     _alignments: Alignments
@@ -183,6 +187,11 @@ class WerResult:
     def reference_format(self) -> str:
         """How the references were read."""
         return self._references.format
+
+    @cached_property
+    def advice(self) -> tuple[str, ...]:
+        """Hints that other settings may be wanted."""
+        return self._notes + advice(self._alignments, self._references.words.word, self._settings)
 
     @property
     def left_out(self) -> tuple[str, ...]:

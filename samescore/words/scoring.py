@@ -171,7 +171,9 @@ def _score(
     rewriter = to_units([scored, *systems], settings, normalizers, reading)
     units, lexicon = Names(lambda: rewriter.words), rewriter.lexicon()
     ids = Names(lambda: list(map(decoded, scored.all_ids())))
-    shared = References(scored.source, scored.format, units, ids, owners, left_out)
+    shared = References(
+        scored.source, scored.format, units, ids, owners, left_out, scored.transcripts
+    )
 
     results = []
     for name, system, pairing in zip(names, systems, pairings, strict=True):

@@ -1,7 +1,5 @@
 """The HTML page, in headless Chromium."""
 
-from dataclasses import replace
-
 import pytest
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
@@ -10,8 +8,6 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from samescore import LimitError, wer, wer_each, write_html
 from samescore.words import page as page_module
-from scoring_core.align.aligner import align
-from scoring_core.align.rules import COMPUTE_WER
 from tests.recorded import FIXTURES
 from tests.samescore.browser import start_chromium
 
@@ -254,12 +250,10 @@ def test_two_systems_are_read_under_one_reference(show, together):
     assert page.texts("#legend bdi") == ["two", "one"]
 
 
-def test_systems_that_chose_different_alternatives_line_up_again(show):
-    said = ["it is all right then", "it is alright then"]
-    first, second = wer_each([said[0]], {"one": [said[0]], "two": [said[1]]})
-    heard = second._alignments.hypothesis
-    aligned = align(heard, heard, COMPUTE_WER)
-    page = show([first, replace(second, counts=aligned.total(), _alignments=aligned)])
+def test_systems_that_chose_different_alternatives_line_up_again(show, tmp_path):
+    (tmp_path / "ref.trn").write_text("it is { all right / alright } then (u1)\n")
+    heard = "it is all right then", "it is alright then"
+    page = show([wer(tmp_path / "ref.trn", {"u1": words}) for words in heard])
     page.choose("#other", "1")
     assert page.rows() == [
         ["it", "is", "all", "right", "alright", "then"],
@@ -371,3 +365,9 @@ def test_a_long_utterance_opens_where_two_systems_differ(show):
     page.choose("#other", "1")
     page.find("#differ").click()
     assert page.texts(".differ > *") == ["w700", "w700", "x"]
+
+
+def test_a_forgiven_word_is_not_marked_as_an_error(show, tmp_path):
+    (tmp_path / "ref.trn").write_text("a th- (uh) b (u1)\n")
+    page = show(wer(tmp_path / "ref.trn", {"u1": "a the c"}, optional_words=True))
+    assert page.texts(".step:not(.hit)") == ["bc"]

@@ -93,7 +93,7 @@ def test_what_was_resampled_is_said(printed, speakers, resampled, line):
 def test_formats_advice_and_references_left_out(printed):
     result = wer("a", "b")
     references = replace(result._references, format="csv", left_out=["u1", "u2"])
-    lines, document = printed(replace(result, format="trn", advice=("x",), _references=references))
+    lines, document = printed(replace(result, format="trn", _notes=("x",), _references=references))
     assert lines[-4:-1] == [
         "Advice: x",
         "References left out, for want of a hypothesis: 2 (u1, u2)",

@@ -106,3 +106,11 @@ def test_speakers_that_disagree_are_refused():
 def test_without_replications_there_is_only_the_difference():
     test = paired_test(*wer_each(["a", "b"], {1: ["a", "b"], 2: ["a", "c"]}, replications=0))
     assert (test.difference, test.interval, test.p_value, test.resampled) == (0.5, None, None, None)
+
+
+def test_systems_that_chose_different_alternatives_are_ranked_by_rate(tmp_path):
+    (tmp_path / "ref.trn").write_text("a { b c d e / f } (u1)\ng (u2)\n")
+    short = wer(tmp_path / "ref.trn", {"u1": "x f", "u2": "g"})
+    long = wer(tmp_path / "ref.trn", {"u1": "x b c d e", "u2": "g"})
+    first, second = rank_systems([short, long])
+    assert (first.result, second.rank, second.against_best.difference) == (long, 2, 1 / 6)

@@ -5,8 +5,6 @@ import math
 import pytest
 
 from samescore import Counts, wer
-from scoring_core.align.alignments import Alignments
-from scoring_core.align.rules import HIT
 
 pytestmark = pytest.mark.every_build
 
@@ -52,9 +50,24 @@ def test_correct_silence_is_not_an_empty_hypothesis():
     assert wer(["", "a", ""], ["", "", "uh"]).empty == ("2",)
 
 
-def test_the_path_says_what_is_a_hit(monkeypatch):
-    result = wer("a th- uh", "a the")
-    monkeypatch.setattr(Alignments, "path", lambda self, pair: bytes([HIT] * 3))
+def test_optional_words_and_fragments_are_hits(tmp_path):
+    (tmp_path / "ref.trn").write_text("a th- (uh) b (u1)\n")
+    result = wer(tmp_path / "ref.trn", {"u1": "a the b"}, optional_words=True)
     steps = result.utterances[0].alignment
-    assert steps == (("a", "a"), ("th-", "the"), ("uh", None))
-    assert [step.kind for step in steps] == ["hit"] * 3
+    assert [step.hypothesis for step in steps] == ["a", "the", None, "b"]
+    assert [step.kind for step in steps] == ["hit"] * 4
+    assert result.commonest_errors() == ()
+
+
+@pytest.mark.parametrize(
+    ("reference", "hypothesis", "option"),
+    [
+        ("今天天气很好我们去公园", "今天天汽很好我们去公园", "--characters"),
+        ("วันนี้อากาศดีมากเราไปสวน", "วันนี้อากาศดีเราไปสวน", "--characters"),
+        ("TURN LEFT NOW", "turn left no", "--ignore-case"),
+        ("今天 天气 很好", "今天 天汽 很好", None),
+        ("Turn left at the light", "turn left at a night", None),
+    ],
+)
+def test_advice(reference, hypothesis, option):
+    assert [option in line for line in wer(reference, hypothesis).advice] == [True] * bool(option)
