@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from numbers import Real
 from pathlib import PurePath
 from statistics import fmean
@@ -11,22 +12,27 @@ from typing import Literal
 
 from samescore.reports.hmmscore import HmmscoreReport
 from samescore.reports.hresults import HResultsReport
-from samescore.reports.kaldi import WerReport
+from samescore.reports.kaldi import AtwvReport, WerReport
+from samescore.reports.own import OwnReport
+from samescore.reports.report import Report
 from samescore.reports.saved import read_output
+from samescore.reports.sclite import ScliteReport
 from scoring_core.errors import InputError, SamescoreError
 
 CENSREC2_BASELINE = (80.58, 74.49, 61.46, 48.87)
 
 Result = str | os.PathLike[str] | float
+Measure = Literal["word accuracy", "ATWV"]
 
 
 @dataclass(frozen=True)
 class Condition:
-    """One column of the sheet, in percent."""
+    """One column of the sheet, in percent. For a keyword search, `accuracy` is the ATWV."""
 
     name: str
     accuracy: float
     baseline: float | None = None
+    measure: Measure = "word accuracy"
 
     @property
     def improvement(self) -> float | None:
@@ -45,7 +51,8 @@ class EvaluationTable:
         """Conditions weigh the same. The improvement comes from the two averages."""
         baselines = [column.baseline for column in self.conditions if column.baseline is not None]
         accuracy = fmean(column.accuracy for column in self.conditions)
-        return Condition("Average", accuracy, fmean(baselines) if baselines else None)
+        baseline = fmean(baselines) if baselines else None
+        return Condition("Average", accuracy, baseline, self.conditions[0].measure)
 
 
 def evaluation_table(
@@ -58,10 +65,16 @@ def evaluation_table(
     if not found:
         raise SamescoreError("a table needs at least one result")
     baselines: Sequence[float | None] = [None] * len(found)
+    earlier: list[Condition] = []
     if baseline is not None:
         known = isinstance(baseline, str) and baseline == "censrec2"
         earlier = _conditions(CENSREC2_BASELINE if known else baseline, "baseline")
         baselines = [condition.accuracy for condition in _in_order_of(found, earlier)]
+    measures = {column.measure for column in (*found, *earlier) if column.name}
+    if isinstance(baseline, str):
+        measures.add("word accuracy")
+    if len(measures) > 1:
+        raise SamescoreError("one table cannot hold both word accuracies and ATWVs")
     for what, count in (("baseline", len(baselines)), ("list of names", len(names or found))):
         if count != len(found):
             raise SamescoreError(
@@ -70,7 +83,8 @@ def evaluation_table(
             )
     names = names or _short_names([condition.name for condition in found])
     accuracies = [condition.accuracy for condition in found]
-    return EvaluationTable(tuple(map(Condition, names, accuracies, baselines)))
+    measure = repeat(measures.pop() if measures else "word accuracy")
+    return EvaluationTable(tuple(map(Condition, names, accuracies, baselines, measure)))
 
 
 def _in_order_of(results: list[Condition], baselines: list[Condition]) -> list[Condition]:
@@ -98,17 +112,48 @@ def _read(result: Result) -> Iterator[Condition]:
     output = read_output(result)
     if output.failure:
         raise InputError(f"this holds a failed run: {output.failure}", output.source)
-    kinds = (HResultsReport, WerReport, HmmscoreReport)
-    reports = [report for report in output.reports if isinstance(report, kinds)]
-    if not reports:
-        raise InputError("no report of HResults, compute-wer or hmmscore.tcl found", output.source)
+    scores = [(report, _scores(report)) for report in _one_per_run(output.reports)]
+    scores = [(report, systems) for report, systems in scores if systems]
+    if not scores:
+        raise InputError("no report with an accuracy or an ATWV found", output.source)
+    for report, systems in scores:
+        line = f":{report.line}" if len(scores) > 1 else ""
+        for system, (measure, score) in systems.items():
+            if score is None or not -math.inf < score <= 100:
+                problem = f"this report has no {measure}: it is cut short, or scores no words"
+                raise InputError(problem, output.source, report.line)
+            name = output.source + line + f"/{system}" * (len(systems) > 1)
+            yield Condition(name, score, measure=measure)
+
+
+def _scores(report: Report) -> dict[str, tuple[Measure, float | None]]:
+    """In percent, by the name of each system in the report."""
+    if isinstance(report, AtwvReport | OwnReport) and (atwv := report.atwv) is not None:
+        return {"": ("ATWV", 100 * atwv)}
+    if isinstance(report, OwnReport):
+        systems = report.accuracies or {"": None}
+        return {name: ("word accuracy", accuracy) for name, accuracy in systems.items()}
+    if isinstance(report, HResultsReport | WerReport | HmmscoreReport | ScliteReport):
+        return {"": ("word accuracy", report.accuracy)}
+    return {}
+
+
+def _one_per_run(reports: Sequence[Report]) -> Iterator[Report]:
+    """One run of sclite may give its totals three times, in this order."""
+    totals, previous = ("sum", "rsum", "dtl"), None
     for report in reports:
-        accuracy = report.accuracy
-        if accuracy is None or not -math.inf < accuracy <= 100:
-            problem = "this report has no word accuracy: it is cut short, or scores no words"
-            raise InputError(problem, output.source, report.line)
-        line = f":{report.line}" if len(reports) > 1 else ""
-        yield Condition(output.source + line, accuracy)
+        if not isinstance(report, ScliteReport):
+            yield report
+        elif report.kind in totals:
+            place = totals.index(report.kind)
+            if previous is None or place <= previous[0] or not _agree(previous[1], report):
+                yield report
+            previous = place, report
+
+
+def _agree(first: ScliteReport, second: ScliteReport) -> bool:
+    """To the one decimal that `sum` prints."""
+    return abs((first.accuracy or 0) - (second.accuracy or 0)) <= 0.0501
 
 
 def _short_names(paths: list[str]) -> list[str]:

@@ -38,14 +38,18 @@ def diff(
         float, typer.Option(help="How far a rate may move, in the units in which it is printed.")
     ] = 0.0,
     whole: Annotated[
-        bool, typer.Option("--whole", help="Also compare text and files that are not reports.")
+        bool, typer.Option("--whole", help="Also compare the text of logs around their reports.")
     ] = False,
     ignore_paths: Annotated[
-        bool, typer.Option("--ignore-paths", help="Skip echoed commands, and Ref and Rec lines.")
+        bool, typer.Option("--ignore-paths", help="Skip echoed commands, and the paths in reports.")
     ] = False,
     include: Annotated[
         list[str] | None,
         typer.Option(metavar="PATTERN", help="In folders, only the files that match. May repeat."),
+    ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATTERN", help="In folders, leave out what matches. May repeat."),
     ] = None,
     show: Annotated[
         int, typer.Option(min=0, help="The most changes to list per report; 0 lists all.")
@@ -60,9 +64,9 @@ def diff(
 
     options = DiffOptions(tolerance, whole, ignore_paths)
     if expect is None and legacy is None:
-        comparison = _compare_saved(operands, options, include or [])
-    elif include or (expect is not None and legacy is not None):
-        raise SamescoreError("give only one of --expect, --legacy and --include")
+        comparison = _compare_saved(operands, options, include or [], exclude or [])
+    elif include or exclude or (expect is not None and legacy is not None):
+        raise SamescoreError("give only one of --expect, --legacy and --include or --exclude")
     else:
         from samescore.diff.commands import compare_with_legacy, compare_with_saved
 
@@ -95,7 +99,9 @@ def with_command_marked(arguments: list[str]) -> list[str]:
     return arguments
 
 
-def _compare_saved(paths: list[str], options: DiffOptions, include: list[str]) -> Comparison:
+def _compare_saved(
+    paths: list[str], options: DiffOptions, include: list[str], exclude: list[str]
+) -> Comparison:
     from samescore.diff.outputs import compare_files
     from samescore.diff.trees import compare_trees
 
@@ -104,8 +110,8 @@ def _compare_saved(paths: list[str], options: DiffOptions, include: list[str]) -
             "give two files or two folders, or a command with --expect or --legacy"
         )
     with progress_bar("Comparing") as progress:
-        if include or any(map(os.path.isdir, paths)):
-            return compare_trees(paths[0], paths[1], options, include, progress)
+        if include or exclude or any(map(os.path.isdir, paths)):
+            return compare_trees(paths[0], paths[1], options, include, progress, exclude)
         return compare_files(paths[0], paths[1], options)
 
 

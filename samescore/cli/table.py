@@ -32,7 +32,7 @@ def table(
         list[str],
         typer.Argument(
             metavar="RESULT...",
-            help="Saved output of HResults, compute-wer or hmmscore.tcl: one per condition.",
+            help="Saved output of a scorer, or of samescore wer or kws: one per condition.",
         ),
     ],
     baseline: Annotated[
@@ -63,7 +63,8 @@ def table(
     if as_json or output_format is TableStyle.json:
         conditions = [_json_column(condition) for condition in sheet.conditions]
         average = _json_column(sheet.average)
-        print_json({"schema_version": SCHEMA_VERSION, "conditions": conditions, "average": average})
+        document = {"schema_version": SCHEMA_VERSION, "conditions": conditions, "average": average}
+        print_json(document | ({"measure": "ATWV"} if sheet.average.measure == "ATWV" else {}))
     elif output_format is TableStyle.csv:
         _print_csv(*_cells(sheet, undefined=""))
     elif output_format is TableStyle.markdown:
@@ -91,7 +92,8 @@ def _json_column(column: Condition) -> dict[str, object]:
 
 def _cells(sheet: EvaluationTable, undefined: str) -> tuple[list[str], list[list[str]]]:
     columns = (*sheet.conditions, sheet.average)
-    rows: dict[str, list[float | None]] = {"Accuracy": [column.accuracy for column in columns]}
+    measure = "ATWV (%)" if sheet.average.measure == "ATWV" else "Accuracy"
+    rows: dict[str, list[float | None]] = {measure: [column.accuracy for column in columns]}
     if sheet.average.baseline is not None:
         rows = {
             "Baseline": [column.baseline for column in columns],

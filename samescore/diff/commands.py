@@ -3,13 +3,12 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from samescore.diff.findings import Comparison, Difference, DiffOptions, merged
 from samescore.diff.isolation import IsolatedCommand
-from samescore.diff.outputs import USUAL_OPTIONS, compare_contents, compare_outputs
+from samescore.diff.outputs import USUAL_OPTIONS, compare_outputs, compare_runs
 from samescore.diff.programs import Run, legacy_program, run_ours, run_program, tool_name
 from samescore.reports.alignment_csv import AlignmentCsvReport
 from samescore.reports.saved import SavedOutput, parse_output, read_output
@@ -33,14 +32,16 @@ def compare_with_saved(
     compared = _outputs_like(old, isolated.tool, ours)
     stderr = ours.stderr if old.kaldi_stderr else b""
     text = b"\n".join([stderr, *(ours.outputs[name] for name in compared)])
-    new = replace(parse_output(text, isolated.tool), command_typed_anew=True)
+    new = parse_output(text, isolated.tool)
+    # The command need not be spelled as the saved one was, and other programs wrote to a log.
+    skipped = ("command line",) if options.whole else ("command line", "score", "error")
     notes = [
         f"{name} was not compared: {old.source} holds nothing of its kind"
         for name, data in ours.outputs.items()
         if data and name not in compared
     ]
     remarks = Comparison(notes=(*our_notes(ours.stderr), *notes))
-    return merged([compare_outputs(old, new, options), remarks])
+    return merged([compare_outputs(old, new, options, skipped), remarks])
 
 
 def compare_with_legacy(
@@ -97,7 +98,7 @@ def _outputs_like(saved: SavedOutput, tool: str, run: Run) -> list[str]:
 def _compare_exactly(old: bytes, new: bytes, options: DiffOptions) -> Comparison:
     """All of it came from the programs, so even its spacing counts."""
     outputs = parse_output(old, "the legacy output"), parse_output(new, "our output")
-    comparison = compare_contents(*outputs, DiffOptions(options.tolerance, whole=True))
+    comparison = compare_runs(*outputs, DiffOptions(options.tolerance, whole=True))
     if comparison.same and not comparison.tolerated and steady_text(old) != steady_text(new):
         sizes = f"{len(old)} bytes", f"{len(new)} bytes"
         return merged([comparison, Comparison((Difference("layout differs:", *sizes),))])

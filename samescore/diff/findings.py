@@ -16,8 +16,8 @@ _SHOWN_WIDTH = 100
 class DiffOptions:
     """`tolerance` is how far a rate may move, in the units in which it is printed.
 
-    `whole` also compares the text around the reports, and in a tree the files without one.
-    `ignore_paths` leaves out echoed command lines and the Ref and Rec of an HResults header.
+    `whole` also compares the text around the reports, as a tree does anyway outside its logs.
+    `ignore_paths` leaves out echoed command lines, and the paths that reports hold.
     """
 
     tolerance: float = 0.0

@@ -10,7 +10,15 @@ from samescore.reports.rows import Row
 
 MOST_NAMED_LINES = 20_000
 # What to show first: the totals stand at the end of a long report.
-_RANKS = {"words": 0, "sentences": 1, "speaker": 2, "file": 4, "alignment": 5}
+_RANKS = {
+    "words": 0,
+    "sentences": 1,
+    "system": 1,
+    "speaker": 2,
+    "file": 4,
+    "list": 4,
+    "alignment": 5,
+}
 _USUAL_RANK = 3
 
 Parser = Callable[[str], Row | None]
@@ -35,11 +43,16 @@ def compare_lines(
 ) -> Comparison:
     """Unless the lines are equal and in one order, something is found or tolerated.
 
-    Only lines that the other side lacks are parsed. One with no known form is called `subject`.
+    Only lines that the other side lacks are parsed. One with no known form is called `subject`,
+    in which `{}` stands for its number.
     """
-    only_old, only_new, moved = unshared(old, new)
+    only_old, only_new, indices, moved = unshared(old, new)
     too_many = max(len(only_old), len(only_new)) > MOST_NAMED_LINES
     old_lines, new_lines = _parsed(only_old, parsers[0]), _parsed(only_new, parsers[1])
+
+    def name(line: _Line) -> str:
+        return subject.format(indices[line.position] + 1)
+
     found: list[tuple[int, Comparison]] = []
     all_paired = True
     keys = [line.key for line in old_lines], [line.key for line in new_lines]
@@ -49,7 +62,7 @@ def compare_lines(
             if line.position != partner.position:
                 in_its_place = new_lines[min(old_index, len(new_lines) - 1)]
                 moved = moved or (line.text, in_its_place.text)
-            comparison = _compare_pair(line, partner, options, subject)
+            comparison = _compare_pair(line, partner, options, name(line))
         else:
             all_paired = False
             if too_many:
@@ -57,14 +70,14 @@ def compare_lines(
             line = new_lines[new_index or 0] if old_index is None else old_lines[old_index]
             values = (None, line.text.strip()) if old_index is None else (line.text.strip(), None)
             comparison = Comparison(
-                (Difference(line.row.subject if line.row else subject, *values),)
+                (Difference(line.row.subject if line.row else name(line).rstrip(":"), *values),)
             )
         found.append((_RANKS.get(line.row.kind if line.row else "", _USUAL_RANK), comparison))
     if too_many:
         counts = f"{len(only_old)} lines", f"{len(only_new)} lines"
         found.append((2, Comparison((Difference("too many changes to name all:", *counts),))))
     elif moved and all_paired:
-        found.append((_USUAL_RANK, Comparison((Difference("order of lines", *moved),))))
+        found.append((_USUAL_RANK, Comparison((Difference("order of lines", *_shown(*moved)),))))
     return merged(comparison for _, comparison in sorted(found, key=lambda item: item[0]))
 
 
@@ -83,8 +96,14 @@ def _compare_pair(old: _Line, new: _Line, options: DiffOptions, subject: str) ->
             change = Difference(old.row.label(field), before, after)
             (tolerated if small else differences).append(change)
     if not differences and not tolerated:
-        differences.append(Difference(subject, old.text, new.text))
+        differences.append(Difference(subject, *_shown(old.text, new.text)))
     return Comparison(tuple(differences), tuple(tolerated))
+
+
+def _shown(old: str, new: str) -> tuple[str, str]:
+    """Without their line ends, unless it is there that they differ."""
+    bare = old.rstrip("\r\n"), new.rstrip("\r\n")
+    return (old, new) if bare[0] == bare[1] else bare
 
 
 def _changes(old: Row, new: Row) -> Iterator[tuple[str, str | None, str | None]]:

@@ -11,15 +11,18 @@ class Unshared(NamedTuple):
 
     old: list[tuple[int, str]]
     new: list[tuple[int, str]]
+    # The index, in both sequences, that each position stands for.
+    indices: list[int]
     # If both sides are equally long: the first two items in one place, one of which is shared.
     moved: tuple[str, str] | None
 
 
 def unshared(old: Iterable[str], new: Iterable[str]) -> Unshared:
     """Items must not be empty. A position counts only the places where the sides differ."""
-    old_items, new_items = [], []
-    for old_item, new_item in zip_longest(old, new, fillvalue=""):
+    old_items, new_items, indices = [], [], []
+    for index, (old_item, new_item) in enumerate(zip_longest(old, new, fillvalue="")):
         if old_item != new_item:
+            indices.append(index)
             old_items.append(old_item)
             new_items.append(new_item)
     old_extra, new_extra = _extra(old_items, new_items), _extra(new_items, old_items)
@@ -30,6 +33,7 @@ def unshared(old: Iterable[str], new: Iterable[str]) -> Unshared:
     return Unshared(
         list(compress(enumerate(old_items), old_extra)),
         list(compress(enumerate(new_items), new_extra)),
+        indices,
         moved,
     )
 

@@ -1,1 +1,1 @@
-"""Reading what the six tools printed, from result files and from longer logs."""
+"""Reading what the drop-ins and `samescore` printed, from result files and from longer logs."""

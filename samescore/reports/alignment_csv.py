@@ -1,6 +1,7 @@
 """The alignment CSV of compute-atwv and F4DE, as lines to compare."""
 
 from collections.abc import Iterator
+from itertools import chain, groupby
 
 from kaldi_compat.formats.csv_reader import COLUMNS, alignment_rows, is_alignment_csv
 from samescore.reports.report import Report
@@ -33,6 +34,11 @@ class AlignmentCsvReport(Report):
                 end = newline
             yield start, end
             start = following
+
+    def lines(self) -> Iterator[str]:
+        """The order of the unmatched references depends on the compiler that built Kaldi."""
+        runs = groupby(super().lines(), lambda line: line.endswith(",,,,,MISS"))
+        return chain.from_iterable(sorted(rows) if unmatched else rows for unmatched, rows in runs)
 
     def parse(self, line: str) -> Row | None:
         try:

@@ -1,10 +1,12 @@
 """The reports of compute-wer, compute-wer-bootci and compute-atwv."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from samescore.reports.report import Report
 from samescore.reports.rows import Layout
+from samescore.reports.steadying import without_folders
 from scoring_core.counts import Counts
 
 _NEXT_LINE = r"\n(?:[ \t\n]*\n)?"
@@ -33,6 +35,10 @@ class WerReport(Report):
             "Scored {scored:number} sentences, {not present:total} not present in hyp.",
         ),
     )
+
+    def lines_without_paths(self) -> Iterator[str]:
+        """The file's own name stays: in `best_wer` it says which weights won."""
+        return map(without_folders, self.lines())
 
     @property
     def wer(self) -> float | None:

@@ -22,6 +22,8 @@ class Report:
     text: str = field(repr=False)
 
     tool: ClassVar[str]
+    # Whether unknown lines beside it may be its own, and so must be compared outside a log.
+    fills_its_file: ClassVar[bool] = False
     _layouts: ClassVar[tuple[Layout, ...]] = ()
     # The text that is searched has a newline before every line, and so a span starts with one:
     # a pattern that begins with a literal is found many times faster than one with `^`.
@@ -37,9 +39,18 @@ class Report:
     def spans(cls, text: str) -> Iterator[tuple[int, int]]:
         return (match.span() for match in cls._span.finditer(text))
 
+    @property
+    def kind(self) -> str:
+        """Which of its tool's reports this is. Most tools have one."""
+        return self.tool
+
     def lines(self) -> Iterator[str]:
         """The units in which reports are compared, without blank lines and trailing blanks."""
         return filter(None, (match[0].rstrip(" \t") for match in _LINE.finditer(self.text)))
+
+    def lines_without_paths(self) -> Iterator[str]:
+        """The same, less what changes when an experiment is moved."""
+        return self.lines()
 
     def parse(self, line: str) -> Row | None:
         """One of `lines` taken apart, or None if it has no known form."""

@@ -1,29 +1,31 @@
 """Finding the reports in a saved file, and sorting the text around them."""
 
-import gzip
-import io
 import os
 import re
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 
-from samescore.inputs import read_input
+from samescore.inputs import read_input, unpacked
 from samescore.reports.align_text import AlignTextReport
 from samescore.reports.alignment_csv import AlignmentCsvReport, as_first_written
+from samescore.reports.failed_runs import failure_in
 from samescore.reports.hmmscore import HmmscoreReport
 from samescore.reports.hresults import HResultsReport
 from samescore.reports.kaldi import AtwvReport, BootciReport, WerReport
+from samescore.reports.own import OwnJsonReport, OwnTextReport
 from samescore.reports.report import Report
-from samescore.reports.steadying import KALDI_TOOL, steady_text
-from scoring_core.errors import InputError, LimitError
-from scoring_core.runtime.files import MOST_BYTES
+from samescore.reports.sclite import ScliteReport
+from samescore.reports.steadying import JOB_START, KALDI_TOOL, steady_text
+from scoring_core.errors import InputError
 from scoring_core.runtime.text import refuse_utf16, without_marks
 
-GZIP_START = b"\x1f\x8b\x08"
-_BLOCK_BYTES = 1 << 16
+_LOG_NAME = re.compile(r"(?:^|[./\\])log(?:\.gz)?$", re.IGNORECASE)
 # Each is looked for in the text that those before it have left.
 _KINDS: tuple[type[Report], ...] = (
+    OwnJsonReport,
+    OwnTextReport,
+    ScliteReport,
     HResultsReport,
     AlignmentCsvReport,
     HmmscoreReport,
@@ -37,9 +39,6 @@ _KALDI_STDERR = re.compile(
     rf"\n({KALDI_TOOL} .*|(?:LOG|WARNING|ERROR) \({KALDI_TOOL}\) .*"
     r"|LOG (?:Read \d|Alignment size ).*)"
 )
-_FAILURE = re.compile(
-    rf" FATAL ERROR - Terminating program HResults|ERROR \({KALDI_TOOL}\) |hmmscore\.tcl: "
-)
 _SETTING = re.compile(
     r"(?:No )?HTK (?:Configuration Parameters|Version Information)|  Module/Tool  |Module +Version "
     r"|H\w+ +\d\S* +CUED |[# ] [A-Z ]{15} [A-Z][A-Z0-9_]*  "
@@ -52,7 +51,7 @@ _REMARK = re.compile(
     r"|%WER |%SER |Scored \d+ sentences|Probability of Set2 |aproximate [A-Z]TWV"
     r"|(?:Word|Sentence) Correct *:|# (?:insertions|deletions|substitutions) *:"
 )
-# Other scorers' totals, such as sclite's. Each starts with a literal, to be found quickly.
+# Other scorers' totals. Each starts with a literal, to be found quickly.
 _SCORES = (
     re.compile(r"ER(?:(?<=%[A-Z]ER)|(?<=\b[WC]ER))[ :=]+\d+\.\d"),
     re.compile(r"\| *Sum/Avg *\|"),
@@ -78,34 +77,27 @@ class SavedOutput:
     kaldi_stderr: tuple[str, ...]
     # The text before the first report, between each two, and after the last.
     gaps: tuple[str, ...]
-    # A command that was typed anew need not be spelled as the saved one was.
-    command_typed_anew: bool = False
+    # The line that shows that a run failed.
+    failure: str | None
+    # Whether it is what run.pl or queue.pl recorded of a job.
+    is_job: bool
 
     @property
-    def outside(self) -> list[str]:
-        lines = (line.rstrip(" \t") for gap in self.gaps for line in gap.split("\n"))
-        return [line for line in lines if line]
+    def is_log(self) -> bool:
+        return self.is_job or is_log(self.source)
 
-    @property
-    def loose_scores(self) -> list[str]:
-        """The lines outside the reports that look like a scorer's totals."""
-        suspects = (gap for gap in self.gaps if _has_score(gap) and "\0" not in gap)
-        return [line.strip() for gap in suspects for line in gap.split("\n") if _has_score(line)]
-
-    @property
-    def failure(self) -> str | None:
-        """The line that shows that a run failed, if there is one."""
-        texts = (*self.gaps, *(report.text[-80:] for report in self.reports))
-        suspects = [text for text in texts if "FATAL ERROR" in text or "hmmscore.tcl: " in text]
-        lines = (*self.kaldi_stderr, *"\n".join(suspects).split("\n"))
-        return next((line.strip() for line in lines if _FAILURE.match(line)), None)
+    def lines_by_gap(self) -> list[list[str]]:
+        return [
+            list(filter(None, (line.rstrip(" \t") for line in gap.split("\n"))))
+            for gap in self.gaps
+        ]
 
     def sorted_lines(self) -> dict[str, list[str]]:
         """The lines outside the reports, by what they are."""
         groups: dict[str, list[str]] = {name: [] for name in (*_GROUPS, "log", "other")}
         for line in self.kaldi_stderr:
             groups["log" if line[0].isupper() else "command line"].append(line.rstrip(" \t"))
-        for line in self.outside:
+        for line in chain.from_iterable(self.lines_by_gap()):
             group = next((name for name, find in _GROUPS.items() if find(line)), "other")
             groups[group].append(line)
         return groups
@@ -128,28 +120,20 @@ def read_output(path: str | os.PathLike[str]) -> SavedOutput:
     return parse_output(read_input(path), os.fspath(path))
 
 
-def _unpacked(data: bytes, source: str) -> bytes:
-    """The text in gzip's data. Lattices and models are not worth unpacking, and give none."""
-    if not data.startswith(GZIP_START):
-        return data
-    blocks: list[bytes] = []
-    try:
-        with gzip.open(io.BytesIO(data)) as file:
-            while block := file.read(_BLOCK_BYTES):
-                if not blocks and b"\0" in block:
-                    return b""
-                if len(blocks) * _BLOCK_BYTES > MOST_BYTES:
-                    raise LimitError(f"{source}: the limit for one input is {MOST_BYTES:,} bytes")
-                blocks.append(block)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"cannot be unpacked: {error}", source) from None
-    return b"".join(blocks)
+def is_log(name: str) -> bool:
+    return bool(_LOG_NAME.search(name))
 
 
-def parse_output(data: bytes, source: str) -> SavedOutput:
-    data = _unpacked(data, source)
+def may_hold_report(data: bytes) -> bool:
+    text = "\n" + data.decode(errors="surrogateescape")
+    return any(kind.may_be_in(text) for kind in _KINDS)
+
+
+def parse_output(data: bytes, source: str, time_stamps: bool = True) -> SavedOutput:
+    data = unpacked(data, source)
     refuse_utf16(data[:4], source)
-    text = steady_text(as_first_written(without_marks(data)[:], source))
+    text = steady_text(as_first_written(without_marks(data)[:], source), time_stamps)
+    failure = failure_in(text)
     kaldi_stderr: list[str] = []
     if any(marker in text for marker in ("compute-", "align-text", "\nLOG ")):
         parts = _KALDI_STDERR.split(text)
@@ -174,4 +158,5 @@ def parse_output(data: bytes, source: str) -> SavedOutput:
         counted = start + 1
         reports.append(kind(source, line, text[start + 1 : end]))
     between = tuple(text[start:end] for start, end in gaps)
-    return SavedOutput(source, tuple(reports), tuple(kaldi_stderr), between)
+    is_job = JOB_START in text
+    return SavedOutput(source, tuple(reports), tuple(kaldi_stderr), between, failure, is_job)

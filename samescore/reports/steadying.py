@@ -9,13 +9,16 @@ import re
 from scoring_core.runtime.text import with_line_feeds
 
 KALDI_TOOL = r"(?:compute-wer-bootci|compute-wer|compute-atwv|align-text)"
+JOB_START = "\n# Started at DATE"
 _FOLDER = r"(?:[A-Za-z]:[\\/].*[\\/]|\S*[\\/])"
+# A slash before a bare number, as in ins=2/5, is no folder's. Nor is that of Sum/Avg.
+_FOLDERS_OF_A_PATH = re.compile(r"(?<!\S)(?!Sum/)[^\s|\[(]*[/\\](?![\d.]*(?:[\s,\])]|$))")
 _TIME = r"\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?"
 _DAY = r"\d{4}-\d\d-\d\d[T ]"
 _TIME_STAMP = re.compile(rf"\n(?:{_DAY}{_TIME}|\[(?:{_DAY})?{_TIME}\])(?: |(?=\n))")
 _OUR_KALDI_WARNINGS = r"No key is in both tables: |Keyword .* references in only "
 _OUR_NOTE = (
-    r"\n(?:(?:HResults|hmmscore\.tcl): note: "
+    r"\n(?:(?:HResults|hmmscore\.tcl|sclite): note: "
     rf"|WARNING \({KALDI_TOOL}\S*\) (?={_OUR_KALDI_WARNINGS}))(.*)"
 )
 
@@ -29,6 +32,13 @@ _RULES = (
         rf"(\n WARNING \[.* in |\n FATAL ERROR - Terminating program ){_FOLDER}?HResults(?:\.exe)?",
         r"\1HResults",
     ),
+    ("Creation date: ", r'(\nCreation date: ")[^"\n]*', r"\1"),
+    ("<SYSTEM ", r'(\n<SYSTEM .* creation_date=")[^"\n]*', r"\1"),
+    # The clock lines of run.pl, queue.pl and slurm.pl.
+    ("# Started at", r"\n# Started at .*", JOB_START),
+    (JOB_START, r"\n# (?:Accounting:|Running on) .*", r"\n"),
+    ("# Ended (", r"\n(# Ended \(code [^)\n]*\)) at .*", r"\n\1"),
+    ("# Finished at", r"\n# Finished at .* (with status \d+)", r"\n# Finished \1"),
     (": note: ", _OUR_NOTE, r"\n"),
     ("WARNING (", _OUR_NOTE, r"\n"),
     *(
@@ -42,13 +52,23 @@ _RULES = (
 )
 
 
-def steady_text(data: bytes) -> str:
-    """The text of a saved output, less the clock, the program's folder and our own notes."""
-    text = _TIME_STAMP.sub("\n", "\n" + with_line_feeds(data).decode(errors="surrogateescape"))
+def steady_text(data: bytes, time_stamps: bool = True) -> str:
+    """The text of a saved output, less the clock, the program's folder and our own notes.
+
+    Without `time_stamps`, a time that starts a line is data, such as an utterance's id.
+    """
+    text = "\n" + with_line_feeds(data).decode(errors="surrogateescape")
+    if time_stamps:
+        text = _TIME_STAMP.sub("\n", text)
     for marker, pattern, replacement in _RULES:
         if marker in text:
             text = re.sub(pattern, replacement, text)
     return text
+
+
+def without_folders(line: str) -> str:
+    """Each path in the line cut down to its file's name."""
+    return _FOLDERS_OF_A_PATH.sub("", line)
 
 
 def our_notes(stderr: bytes) -> list[str]:

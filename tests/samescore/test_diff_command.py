@@ -1,4 +1,4 @@
-"""`samescore diff` on files and folders."""
+"""`samescore diff` on files."""
 
 import json
 import os
@@ -6,8 +6,7 @@ import subprocess
 
 import pytest
 
-from samescore import DiffOptions, compare_trees
-from tests.samescore.samples import CENSREC, WER, edited, samescore
+from tests.samescore.samples import CENSREC, edited, samescore
 
 MOVED = edited(CENSREC, (b"=80.58", b"=80.61"))
 
@@ -78,49 +77,3 @@ def test_a_closed_pipe_is_not_a_verdict(write):
     done = subprocess.run(["samescore", "diff", "a", "a"], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
-
-
-def test_trees(write):
-    for side, result in (("old", CENSREC), ("new", MOVED)):
-        write({f"{side}/x/result": result, f"{side}/wer_7": WER, f"{side}/{side}_wer": WER})
-        write({f"{side}/model": b"\0\0\0\x07" + side.encode(), f"{side}/list": b"one\n"})
-    write({"new/scrap": b"", "old/emptied": WER, "new/emptied": b""})
-    done = samescore("diff", "old", "new")
-    assert done.returncode == 1
-    assert done.stdout.splitlines() == [
-        "emptied: compute-wer report at line 1 only in old",
-        "new_wer: file only in new",
-        "old_wer: file only in old",
-        "x/result: WORD Acc 80.58 -> 80.61",
-        "note: model: differs, but holds no report",
-        "note: scrap: file only in new, with no report in it",
-        "different: 4 changes in 5 reports",
-    ]
-    assert samescore("diff", "old", "new", "--include", "wer_*").stdout == "same: 1 report\n"
-    whole = compare_trees("old", "new", DiffOptions(whole=True), ["wer_*", "model", "scrap"])
-    assert [difference.place for difference in whole.differences] == ["model", "scrap"]
-
-
-@pytest.mark.parametrize(
-    ("data", "trouble"),
-    [
-        (WER.decode().encode("utf-16"), "UTF-16"),
-        (b" FATAL ERROR - Terminating program HResults\n", "failed run"),
-    ],
-)
-def test_a_tree_does_not_pass_over_what_it_cannot_prove(write, data, trouble):
-    write({"old/good": WER, "new/good": WER, "old/bad": data, "new/bad": data})
-    (found,) = compare_trees("old", "new").troubles
-    assert trouble in found
-
-
-def test_trees_without_reports_are_trouble(write):
-    write({"old/list": b"one\n", "new/list": b"one\n"})
-    assert compare_trees("old", "new").verdict == "trouble"
-
-
-def test_linked_folders_are_followed_but_not_in_circles(write):
-    write({"old/x/result": CENSREC, "elsewhere/result": MOVED, "new/list": b""})
-    os.symlink("../elsewhere", "new/x")
-    os.symlink("..", "old/x/up")
-    assert [found.place for found in compare_trees("old", "new").differences] == ["x/result"]

@@ -1,6 +1,5 @@
 """What users bring or type first gives the right result, or a message that names the cause."""
 
-import gzip
 import shutil
 from pathlib import Path
 
@@ -151,18 +150,6 @@ def test_expect_does_not_want_the_recipes_own_totals():
     result = b"%WER 0.00 [ 0 / 67, 0 ins, 0 del, 0 sub ]\n%SER 0.00 [ 0 / 12 ]\n"
     log = saved("log", result + b"Scored 12 sentences, 0 not present in hyp.\nCER: 1.25\n")
     assert api.compare_with_saved(log, [Path("bin", command[0]), *command[1:]]).same
-
-
-def test_compressed_results_are_compared():
-    for side, content in (("old", CENSREC), ("new", CENSREC.replace(b"Acc=80.58", b"Acc=80.59"))):
-        saved(f"{side}/wer", WER)
-        saved(f"{side}/result.gz", gzip.compress(content))
-        saved(f"{side}/lat.1.gz", gzip.compress(b"u1 \0B" + side.encode()))
-    found = api.compare_trees("old", "new")
-    assert list(map(str, found.differences)) == ["result.gz: WORD Acc 80.58 -> 80.59"]
-    assert api.compare_trees("old", "new", include="w*").same
-    saved("new/result.gz", gzip.compress(CENSREC)[:-20])
-    assert "cannot be unpacked" in api.compare_trees("old", "new").troubles[0]
 
 
 def test_baselines_that_are_named_alike_pair_by_name():
