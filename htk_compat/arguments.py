@@ -35,38 +35,30 @@ def c_integer(text: bytes) -> int:
     return (value + 2**31) % 2**32 - 2**31
 
 
+class Quoted(bytes):
+    """A word of a -S file that was in quotes, and so is never a switch."""
+
+
 def is_switch(text: bytes) -> bool:
-    return text[:1] == b"-" and c_number(text) is None
+    return text[:1] == b"-" and not isinstance(text, Quoted) and c_number(text) is None
 
 
 def read_script(path: bytes) -> list[bytes]:
-    """The words of a -S file. They may be quoted, and have no escapes."""
+    """The words of a -S file. A quote counts at the start of a word, and there are no escapes."""
     source = require_htk_file(
         path, (5010, f"SetScriptFile: Cannot open script file {os.fsdecode(path)}")
     )
-    data = source.data = source.text()
-    words: list[bytes] = []
-    at = 0
-    # Quotes count only at the start of a word.
-    spaced = b" " + data.translate(bytes.maketrans(b"\t\n\v\f\r", b"     "))
-    openings = dict.fromkeys((b'"', b"'"), -1)
-    while at < len(data):
-        if data[at] not in b"\"'":
-            for quote, known in openings.items():
-                if known < at:
-                    openings[quote] = spaced.find(b" " + quote, at + 1) % (len(data) + 1)
-            opening = min(openings.values())
-            words += data[at:opening].split()
-            at = opening
-            continue
-        closing = data.find(data[at : at + 1], at + 1)
-        if closing < 0:
-            raise HtkError(
-                f"{source.place(at)}: this quote is never closed",
-                (5051, "ScriptWord: Closing quote missing in script file"),
-            )
-        words.append(data[at + 1 : closing])
-        at = closing + 1
+    data = source.data[:]
+    if b'"' not in data and b"'" not in data:
+        return data.split()
+    import re
+
+    words = []
+    for found in re.finditer(rb"""(?s)(["'])(.*?)\1|\S+""", data):
+        if not found[1] and found[0][0] in b"\"'":
+            report = (5051, "ScriptWord: Closing quote missing in script file")
+            raise source.error(found.start(), "this quote is never closed", report)
+        words.append(Quoted(found[2]) if found[1] else found[0])
     return words
 
 
@@ -96,7 +88,7 @@ class Arguments:
         if not self._words or is_switch(self._words[-1]):
             found = f", not the switch {shown(self._words[-1])}" if self._words else ""
             raise HtkError(need + found, (3319, f"HResults: {report}"))
-        text = self._words.pop()
+        text = bytes(self._words.pop())  # Compiled code refuses a Quoted.
         if not (self._extended_names and (ord("[") in text or ord("=") in text)):
             return text
         _, bracket, indices = text.partition(b"[")
@@ -114,13 +106,11 @@ class Arguments:
         text = self._words.pop() if self._words else b""
         problem = f"-{switch} needs a whole number from {least} to {most}"
         if c_number(text) is None or b"." in text:
-            raise HtkError(
-                problem, (5021, f"GetChkedInt: Integer Arg Required for {switch} option")
-            )
+            report = f"GetChkedInt: Integer Arg Required for {switch} option"
+            raise HtkError(problem, (5021, report))
         if not least <= c_integer(text) <= most:
-            raise HtkError(
-                problem, (5022, f"GetChkedInt: Integer arg out of range in {switch} option")
-            )
+            report = f"GetChkedInt: Integer arg out of range in {switch} option"
+            raise HtkError(problem, (5022, report))
         return c_integer(text)
 
     def real(self, switch: str, least: float, most: float) -> float:
@@ -129,7 +119,6 @@ class Arguments:
         if value is None:
             raise HtkError(problem, (5021, f"GetChkedFlt: Float Arg Required for {switch} option"))
         if not f32(least) <= f32(value) <= f32(most):
-            raise HtkError(
-                problem, (5022, f"GetChkedFlt: Float arg out of range in {switch} option")
-            )
+            report = f"GetChkedFlt: Float arg out of range in {switch} option"
+            raise HtkError(problem, (5022, report))
         return f32(value)

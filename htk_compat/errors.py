@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from scoring_core.errors import SamescoreError, place
+from scoring_core.errors import SamescoreError
 
 
 class HtkError(SamescoreError):
@@ -10,20 +10,14 @@ class HtkError(SamescoreError):
 
     def __init__(self, explanation: str, *reports: tuple[int, str]) -> None:
         super().__init__(explanation, *reports)
-        self.explanation = explanation
         self.reports = reports
 
     def __str__(self) -> str:
-        return self.explanation
+        return str(self.args[0])
 
     def then(self, *reports: tuple[int, str]) -> HtkError:
         """The same error, with the lines that HTK's callers add as it travels up."""
-        return HtkError(self.explanation, *self.reports, *reports)
-
-
-def located(source: str, before: bytes) -> str:
-    """`file:line`, given the text up to there. A line may end in a lone carriage return."""
-    return place(source, 1 + before.count(b"\n") + before.count(b"\r") - before.count(b"\r\n"))
+        return HtkError(str(self), *self.reports, *reports)
 
 
 def warning(code: int, text: bytes) -> bytes:

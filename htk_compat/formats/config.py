@@ -40,14 +40,9 @@ class Config:
         value = setting.value
         found, wanted = type(value), type(default)
         if found is not wanted and (found, wanted) != (int, float):
-            raise HtkError(
-                f"{setting.place}: {name} must be {KINDS[wanted][1]}",
-                (
-                    5072,
-                    f"FindConfParm: {name} is {KINDS[found][0]} but should be type "
-                    + KINDS[wanted][0],
-                ),
-            )
+            report = f"FindConfParm: {name} is {KINDS[found][0]} but should be type "
+            problem = f"{setting.place}: {name} must be {KINDS[wanted][1]}"
+            raise HtkError(problem, (5072, report + KINDS[wanted][0]))
         setting.read = True
         return wanted(value)  # type: ignore[arg-type]
 

@@ -7,15 +7,12 @@ import os
 from htk_compat.arguments import c_integer, c_number, starts_like_number
 from htk_compat.errors import HtkError
 from htk_compat.formats.config import Config, Setting
-from htk_compat.formats.labels import read_string
+from htk_compat.formats.fields import read_string
 from htk_compat.formats.passages import require_htk_file
 
 BOOLEANS = {b"T": True, b"TRUE": True, b"F": False, b"FALSE": False}
 DEEPEST_INCLUDE = 16
-
-
-def read_config(path: bytes, config: Config, depth: int = 0) -> None:
-    _Parser(path, config, depth).parse()
+MALFORMED = 5050
 
 
 def _setting(text: bytes, place: str) -> Setting:
@@ -30,26 +27,23 @@ def _setting(text: bytes, place: str) -> Setting:
     return Setting(c_integer(text), b"%d" % c_integer(text), place)
 
 
-class _Parser:
+class ConfigReader:
     """Line ends matter only to comments: a setting may span lines or share one."""
 
-    def __init__(self, path: bytes, config: Config, depth: int) -> None:
+    def __init__(self, path: bytes, config: Config, depth: int = 0) -> None:
         name = os.fsdecode(path)
         self.source = require_htk_file(
             path,
             (5010, f"InitSource: Cannot open source file {name}"),
             (5010, f"ReadConfigFile: Can't open file {name}"),
         )
-        self.data = self.source.text()
-        if b"\n" not in self.data:  # Otherwise a first comment would hide the whole file.
-            self.data = self.data.replace(b"\r", b"\n")
-        self.source.data = self.data
+        self.data = self.source.data[:]
         self.folder = os.path.dirname(path)
         self.config = config
         self.depth = depth
         self.at = 0
 
-    def parse(self) -> None:
+    def read(self) -> None:
         while byte := self._peek():
             if byte == b"#":
                 self._comment()
@@ -61,6 +55,11 @@ class _Parser:
         while self.data[self.at : self.at + 1].isspace():
             self.at += 1
         return self.data[self.at : self.at + 1]
+
+    def _take(self, sign: bytes) -> bool:
+        found = self._peek() == sign
+        self.at += found
+        return found
 
     def _name(self) -> str:
         self._peek()
@@ -75,10 +74,8 @@ class _Parser:
         try:
             text, self.at = read_string(self.data, self.at)
         except EOFError:
-            raise HtkError(
-                f"{self.source.place(self.at)}: this quote is never closed",
-                (5013, "ReadString: File end within quoted string"),
-            ) from None
+            report = (5013, "ReadString: File end within quoted string")
+            raise self.source.error(self.at, "this quote is never closed", report) from None
         return text
 
     def _comment(self) -> None:
@@ -93,9 +90,11 @@ class _Parser:
             return
         if self.depth == DEEPEST_INCLUDE:
             report = f"ReadConfigFile: max #include depth reached ({self.source.name})"
-            raise self._error(start, "files include each other without end", report)
+            raise self.source.error(
+                start, "files include each other without end", (MALFORMED, report)
+            )
         try:
-            read_config(os.path.join(self.folder, path), self.config, self.depth + 1)
+            ConfigReader(os.path.join(self.folder, path), self.config, self.depth + 1).read()
         except HtkError as error:
             if error.reports[0][0] != 5010 or "(included at" in str(error):
                 raise
@@ -105,18 +104,24 @@ class _Parser:
     def _assignment(self) -> None:
         start = self.at
         module, name = "", self._name()
-        if self._peek() == b":":
-            self.at += 1
+        if self._take(b":"):
             module, name = name, self._name()
-        if self._peek() != b"=":
+        # HTK 3.5 adds `NAME ~` and `NAME += value`, and recipes give HResults the same files.
+        if name and self._take(b"~"):
+            self.config.settings.pop((module, name), None)
+            return
+        earlier = self.config.settings.get((module, name)) if self._take(b"+") else None
+        if not self._take(b"="):
             problem = "a setting is `[MODULE:] NAME = value`, with letters and digits in names"
-            raise self._error(start, problem, f"ReadConfigFile: = expected in {self.source.name}")
-        self.at += 1
+            report = f"ReadConfigFile: = expected in {self.source.name}"
+            raise self.source.error(start, problem, (MALFORMED, report))
         text = self._string()
         if text is None:
+            problem = f"{name} has no value, or an incomplete escape"
             report = f"ReadConfig: parameter value expected in {self.source.name}"
-            raise self._error(start, f"{name} has no value, or an incomplete escape", report)
-        self.config.settings[module, name] = _setting(text, self.source.place(start))
-
-    def _error(self, at: int, problem: str, report: str) -> HtkError:
-        return HtkError(f"{self.source.place(at)}: {problem}", (5050, report))
+            raise self.source.error(start, problem, (MALFORMED, report))
+        place = self.source.place(start)
+        setting = _setting(text, place)
+        if earlier:
+            setting = Setting(earlier.shown + text, earlier.shown + text, place)
+        self.config.settings[module, name] = setting

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
+from array import array
+
 import cython
 
 from htk_compat.errors import HtkError, warning
-from htk_compat.formats.label_sets import LabelSets
-from htk_compat.formats.labels import NOT_A_NUMBER, is_number
+from htk_compat.formats.fields import is_number
+from htk_compat.formats.label_sets import NO_LINES, NO_SCORE, LabelSets
 from htk_compat.formats.passages import IN_MLF, Passages
 from scoring_core.errors import shown
 from scoring_core.runtime.c_numbers import leading_float
 from scoring_core.runtime.vocabulary import Vocabulary
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
 
 LINE_END = b"\n"
 FILE_END = b""
@@ -40,10 +38,8 @@ class _Parser:
     def __init__(
         self, format_name: str, passages: Passages, passage: int, result: LabelSets
     ) -> None:
-        self.format_name = format_name
-        self.passages = passages
-        self.passage = passage
-        self.result = result
+        self.format_name, self.result = format_name, result
+        self.passages, self.passage = passages, passage
         self.tokens = []
         line: bytes
         for line in passages.text(passage).replace(b",", b" , ").splitlines():
@@ -53,22 +49,13 @@ class _Parser:
         self.at = 0
         self.rows = []
 
-    def parse(self) -> list[tuple[bytes, bytes, bytes]]:
-        if self.format_name == "TIMIT":
-            self._timit()
-        elif self.format_name == "ESPS":
-            self._esps()
-        else:
-            self._scribe()
-        return self.rows
-
-    def _timit(self) -> None:
+    def read_timit(self) -> None:
         while self._at_next_row():
             start = self._take()
             end = self._number("End Time expected in TIMIT Label File", "an end time")
             self.rows.append((start, end, self._label("Label Name expected in TIMIT Label File")))
 
-    def _esps(self) -> None:
+    def read_esps(self) -> None:
         while not self.tokens[self.at].startswith(b"#"):
             if self._take() == FILE_END:
                 raise self._error(
@@ -93,7 +80,7 @@ class _Parser:
             self.rows.append((start, end, label))
             start, start_time = end, end_time
 
-    def _scribe(self) -> None:
+    def read_scribe(self) -> None:
         if self.passages.flags[self.passage] & IN_MLF:
             self._note("HTK reads SCRIBE labels on into the following entries")
         first_key = None
@@ -162,9 +149,9 @@ class _Parser:
     def _error(self, report: str, wanted: str) -> HtkError:
         token = self.tokens[self.at - 1]
         found = f"`{shown(token)}`" if token.strip() else "nothing more"
-        place = self.passages.sources[self.passage].place(self._position(self.at - 1))
-        return HtkError(
-            f"{place}: {self.format_name} labels need {wanted} here, but there is {found}; "
+        return self.passages.sources[self.passage].error(
+            self._position(self.at - 1),
+            f"{self.format_name} labels need {wanted} here, but there is {found}; "
             "-G and -g choose the formats",
             (REPORTS[self.format_name], f"Load{self.format_name}Labels: {report}"),
         )
@@ -173,32 +160,28 @@ class _Parser:
 def read_foreign_labels(
     format_name: str,
     passages: Passages,
-    chosen: Iterable[int],
+    chosen: array[int],
     words: Vocabulary,
     level: int,
     time_unit: float | None,
 ) -> LabelSets:
     """As `read_labels`. Times are kept if there is a `time_unit`."""
     result = LabelSets()
-    ids: dict[bytes, int] = {}
+    read = {"TIMIT": _Parser.read_timit, "ESPS": _Parser.read_esps, "SCRIBE": _Parser.read_scribe}
     for passage in chosen:
+        parser: _Parser = _Parser(format_name, passages, passage, result)
         try:
-            rows = _Parser(format_name, passages, passage, result).parse()
+            read[format_name](parser)
         except HtkError as error:
             result.failure = error
             break
-        tokens = []
-        for start, end, label in rows:
-            if label not in ids:
-                ids[label] = words.intern(label)
-            tokens.append(ids[label])
-            if time_unit is not None:
+        if time_unit is not None:
+            for start, end, _ in parser.rows:
                 times = (leading_float(start) * time_unit, leading_float(end) * time_unit)
-                result.times.extend((*times, NOT_A_NUMBER if level else 0))
+                result.times.extend((*times, NO_SCORE if level else 0))
         if level == 0 or time_unit is not None:
-            result.tokens.fromlist(tokens)
+            result.tokens += words.intern_all([row[2] for row in parser.rows])
         result.offsets.append(len(result.tokens))
-        result.lines.append(len(tokens))
-        result.deepest.append(0)
-        result.first_lists.append(len(result.lines))
+        result.deepest.append(0 if parser.rows else NO_LINES)
+        result.first_lists.append(len(result.deepest))
     return result

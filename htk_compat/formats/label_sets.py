@@ -6,7 +6,11 @@ from array import array
 
 from htk_compat.errors import HtkError
 from htk_compat.formats.passages import HtkFile
+from scoring_core.runtime.text import BYTE_ORDER_MARK, DOS_END_OF_FILE
 from scoring_core.transcripts import Transcripts, end_to_end
+
+NO_LINES = -1
+NO_SCORE = float("nan")
 
 
 class LabelSets:
@@ -14,13 +18,12 @@ class LabelSets:
 
     def __init__(self) -> None:
         self.first_lists = array("q", [0])
-        # For each list: where its tokens are, how many lines it has and its deepest level.
+        # For each list: where its tokens are, and its deepest level or NO_LINES.
         self.offsets = array("q", [0])
-        self.lines = array("q")
-        self.deepest = array("q")
+        self.deepest = array("i")
         self.tokens = array("i")
         # If asked for, each token's start, end and score. A missing time is -1, and the score is
-        # NaN where the line lacks the level.
+        # NO_SCORE where the line lacks the level.
         self.times = array("d")
         self.warnings: dict[int, bytes] = {}
         # Where HTK would read something else without complaint: the first place for each reason.
@@ -34,6 +37,13 @@ class LabelSets:
     def note(self, source: HtkFile, position: int, reason: str) -> None:
         if reason not in self.notes:
             self.notes[reason] = source.place(position)
+
+    def note_marks(self, source: HtkFile, start: int, end: int) -> None:
+        """For a passage of a file whose marks were dropped."""
+        if start == 0 and source.saved.find(BYTE_ORDER_MARK) >= 0:
+            self.note(source, start, "HTK takes a byte-order mark for part of the first label")
+        if end == len(source.data) and source.saved.find(DOS_END_OF_FILE) >= 0:
+            self.note(source, end, "HTK takes a DOS end-of-file byte for a label or part of one")
 
     def lists(self) -> Transcripts:
         return end_to_end(self.tokens, self.offsets)

@@ -1,4 +1,4 @@
-"""Parsing transcriptions in HTK's label format."""
+"""Parsing transcriptions in HTK's label format: `[start [end]] label [score] [label [score]]...`"""
 
 from __future__ import annotations
 
@@ -7,199 +7,27 @@ from array import array
 import cython
 
 from htk_compat.errors import HtkError
-from htk_compat.formats.label_sets import LabelSets
-from htk_compat.formats.passages import DOT_CLOSES, IN_MLF, LOOSE_DOT, MARKED, HtkFile, Passages
-from scoring_core.runtime.c_numbers import leading_float
+from htk_compat.formats import label_errors
+from htk_compat.formats.label_sets import NO_LINES, NO_SCORE, LabelSets
+from htk_compat.formats.passages import DOT_CLOSES, IN_MLF, LOOSE_DOT, HtkFile, Passages
 from scoring_core.runtime.vocabulary import Vocabulary
 
 if cython.compiled:
+    from cython.cimports.htk_compat.formats.fields import FieldReader
+    from cython.cimports.htk_compat.formats.plain_lines import take_plain_lines
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.runtime.primitives import (
-        Byte,
-        Bytes,
-        Float64s,
-        Index,
-        Int32s,
-        Int64s,
-        MutableBytes,
-        UInt64,
-        Void,
-        eight_bytes,
-        put_eight_bytes,
-    )
+    from htk_compat.formats.fields import FieldReader
+    from htk_compat.formats.plain_lines import take_plain_lines
+    from scoring_core.runtime.primitives import Byte, Bytes, Float64s, Index, Int32s, Int64s, Void
 
-NOT_A_NUMBER = float("nan")
-
-# Places in label_oddities.ODDITIES. Code without the GIL cannot name a function.
-_LOOSE_DOT = cython.declare(Index, 0)
-_LOOSE_SLASHES = cython.declare(Index, 1)
-_OPEN_QUOTE = cython.declare(Index, 2)
-_INCOMPLETE_ESCAPE = cython.declare(Index, 3)
-_MISSING_LABEL = cython.declare(Index, 4)
-_EMPTY_FIRST_ALTERNATIVE = cython.declare(Index, 5)
-_SWALLOWED_ENTRY = cython.declare(Index, 6)
-_BYTE_ORDER_MARK = cython.declare(Index, 7)
-_STRAY_NUMBER = cython.declare(Index, 8)
-
-
-def _byte_classes() -> bytes:
-    """0 ends a line, 1 is blank and 2 needs decoding. A byte of a word has 4, plus: 1 if it may
-    be in a number, 2 if it is a quote, and 8 if it cannot start a number, a quote or a mark.
-    """
-    classes = bytearray([12]) * 256
-    others = ((b"\r\n", 0), (b" \t\v\f", 1), (b"\\\0", 2), (b"/", 4), (b"\"'", 6))
-    for members, value in (*others, (b"0123456789.+-", 5), (b"eE", 13)):
-        for byte in members:
-            classes[byte] = value
-    return bytes(classes)
-
-
-_BYTE_CLASSES = _byte_classes()
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _is_digit(byte: Byte) -> cython.bint:
-    return 48 <= byte <= 57
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _ordinary_bytes(eight: UInt64, least: UInt64) -> Index:
-    """How many come before the first backslash or byte under `least`."""
-    ones: UInt64 = 0x0101010101010101
-    positions: UInt64 = 0x0001020304050607
-    backslashes: UInt64 = eight ^ (92 * ones)
-    found: UInt64 = ((eight - least * ones) | (backslashes - ones)) & ~eight & (128 * ones)
-    if not found:
-        return 8
-    return ((found & (~found + 1)) >> 7) * positions >> 56 & 7
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _after_digits(data: Bytes, at: Index) -> Index:
-    ones: UInt64 = 0x0101010101010101
-    values: UInt64 = eight_bytes(data, at) ^ (48 * ones)
-    if not (values | (values + 118 * ones)) & (128 * ones):
-        at += 8
-    while _is_digit(data[at]):
-        at += 1
-    return at
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _is_blank(data: Bytes, at: Index, end: Index) -> cython.bint:
-    while at < end and data[at] <= 32:
-        at += 1
-    return at == end
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _spells_number(text: Bytes, classes: Bytes, start: Index, end: Index) -> cython.bint:
-    """HTK's loose test, which passes `1-2` and fails `.5`."""
-    if (
-        start == end
-        or not _is_digit(text[end - 1])
-        or classes[text[start]] != 5
-        or text[start] == 46
-    ):
-        return False
-    while start < end and classes[text[start]] & 5 == 5:
-        start += 1
-    return start == end
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _follows_fields(data: Bytes, first: Index, line_start: Index) -> cython.bint:
-    """Whether the line before has more than one field."""
-    at: Index = line_start
-    while at > first and data[at - 1] <= 32:
-        at -= 1
-    while at > first and data[at - 1] > 32:
-        at -= 1
-    return at > first and (data[at - 1] == 32 or data[at - 1] == 9)
-
-
-def is_number(token: bytes) -> bool:
-    return token.isdigit() or _spells_number(token, _BYTE_CLASSES, 0, len(token))
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _unescape(data: Bytes, at: Index, end: Index, text: MutableBytes, size: Index) -> Index:
-    """Decode onto the end of `text`. Returns its new size, or -1 for an incomplete escape."""
-    cut: Index = -1
-    while at < end:
-        byte: Index = data[at]
-        at += 1
-        if byte == 92:
-            if at == end:
-                return -1
-            byte = data[at]
-            at += 1
-            if 48 <= byte <= 55:
-                if at + 2 > end or not (48 <= data[at] <= 55 and 48 <= data[at + 1] <= 55):
-                    return -1
-                byte = ((byte & 3) << 6) | ((data[at] & 7) << 3) | (data[at + 1] & 7)
-                at += 2
-        if byte == 0 and cut < 0:
-            cut = size  # HTK's strings are C's.
-        text[size] = byte
-        size += 1
-    return size if cut < 0 else cut
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _string_end(data: Bytes, at: Index, end: Index, quote: Index) -> Index:
-    """The first unescaped `quote` or line end or, if `quote` is -1, white space."""
-    while at < end:
-        byte: Byte = data[at]
-        if (
-            byte == quote
-            or byte == 10
-            or byte == 13
-            or (quote < 0 and (byte == 32 or 9 <= byte <= 12))
-        ):
-            return at
-        at += 2 if byte == 92 else 1
-    return end
-
-
-def read_string(data: bytes, at: int) -> tuple[bytes | None, int]:
-    """One string, quoted or not, and the position after it. None if an escape is incomplete.
-
-    Raises EOFError if a quote is never closed. Unlike a label, it may span lines.
-    """
-    quote = data[at] if data[at] in b"\"'" else -1
-    start = at + (quote >= 0)
-    end = _string_end(data, start, len(data), quote)
-    while quote >= 0 and end < len(data) and data[end] != quote:
-        end = _string_end(data, end + 1, len(data), quote)
-    if quote >= 0 and end == len(data):
-        raise EOFError
-    text = bytearray(end - start)
-    size = _unescape(data, start, end, text, 0)
-    return (bytes(text[:size]) if size >= 0 else None), end + (quote >= 0)
+_DOT_CLOSES = cython.declare(Byte, DOT_CLOSES)
+_IN_MLF = cython.declare(Byte, IN_MLF)
+_LOOSE_DOT = cython.declare(Byte, LOOSE_DOT)
+_NO_LINES = cython.declare(Index, NO_LINES)
+_NO_SCORE = cython.declare(cython.double, NO_SCORE)
+_BLOCK_LABELS = cython.declare(Index, 1 << 13)  # Interned together, since that needs the GIL.
+_LONG_RUN = cython.declare(Index, 256)  # Passages of one file that are worth releasing it for.
 
 
 def read_labels(
@@ -215,357 +43,317 @@ def read_labels(
     Keeps the labels of one level. If `timed`, every line gives a token and its times.
     `version_one` is HTK's V1COMPAT.
     """
-    result = LabelSets()
-    parser = _Parser(result, passages, chosen, words, level, timed, version_one)
+    parser: _Parser = _Parser(passages, chosen, words)
+    parser.level, parser.timed, parser.version_one = level, timed, version_one
+    parser.times = array("d", [0]) * (3 * _BLOCK_LABELS * timed)
+    result = parser.result
     try:
-        parser.parse()
+        parser.parse(passages.sources)
     except HtkError as error:
         result.failure = error
     parser.flush()
+    result.first_lists = result.first_lists[: parser.parsed + 1]
+    result.offsets = result.offsets[: parser.lists + 1]
+    result.deepest = result.deepest[: parser.lists]
     return result
 
 
 @cython.final
 @cython.cclass
-class _Parser:
-    """Fills blocks without the GIL, and takes it to intern a block or deal with an oddity."""
+class _Parser(FieldReader):
+    """Has a method for each part of the grammar, from a passage down to a line's times."""
 
-    result: LabelSets
-    passages: Passages
     chosen: Int32s
+    starts: Int64s
+    ends: Int64s
+    flags: Bytes
     words: Vocabulary
     level: Index
     timed: cython.bint
     version_one: cython.bint
-    dot_closes: Byte
-    in_mlf: Byte
-    no_score: cython.double
-    touched: Byte  # Keeps the compiler from dropping loads that only fill the cache.
 
-    # The current passage, and its current list.
-    source: HtkFile
-    passage_start: Index
-    flags: Byte
-    alternatives: Index
-    lines: Index
-    deepest: Index
-    muted: cython.bint  # Under V1COMPAT a mark in a label's place hides the lines after it.
+    # The result, with room to spare, and how many passages and lists are in it.
+    result: LabelSets
+    first_lists: Int64s
+    offsets: Int64s
+    depths: Int32s
+    parsed: Index
+    lists: Index
 
-    # The current block.
-    capacity: Index
-    text_bytes: bytearray
-    text: MutableBytes
-    text_size: Index
+    # The labels that wait in `text` to be interned, and how many came before them.
     spans: Int64s
     times: Float64s
     labels: Index
-    lists: Int64s  # The end of its tokens, its number of lines and its deepest level.
-    list_count: Index
-    list_ends: Int64s  # For each passage.
-    passage_count: Index
     earlier_labels: Index
-    earlier_lists: Index
 
-    def __init__(
-        self,
-        result: LabelSets,
-        passages: Passages,
-        chosen: array[int],
-        words: Vocabulary,
-        level: int,
-        timed: bool,
-        version_one: bool,
-    ) -> None:
-        self.result = result
-        self.passages = passages
-        self.chosen = chosen
-        self.words = words
-        self.level = level
-        self.timed = timed
-        self.version_one = version_one
-        self.dot_closes = DOT_CLOSES
-        self.in_mlf = IN_MLF
-        self.no_score = NOT_A_NUMBER
-        self._make_room(1024, 1 << 13)
-        self.lists = array("q", [0]) * (3 * 512)
-        self.list_ends = array("q", [0]) * 512
-        self.text_size = self.labels = self.list_count = self.passage_count = 0
-        self.earlier_labels = self.earlier_lists = self.passage_start = self.touched = 0
+    # Where the parser is.
+    source: HtkFile
+    passage: Index
+    deepest: Index  # In the current list.
+    muted: cython.bint  # Under V1COMPAT a mark in a label's place hides the lines after it.
+    line_start: Index
 
-    def _make_room(self, labels: int, text_bytes: int) -> None:
-        self.capacity = labels
-        self.text = self.text_bytes = bytearray(text_bytes)
-        self.spans = array("q", [0]) * (2 * labels)
-        self.times = array("d", [0]) * (3 * labels if self.timed else 0)
+    def __init__(self, passages: Passages, chosen: array[int], words: Vocabulary) -> None:
+        super().__init__()
+        self.chosen, self.words = chosen, words
+        self.starts, self.ends, self.flags = passages.starts, passages.ends, passages.flags
+        self.result = LabelSets()
+        self.first_lists = self.result.first_lists = array("q", [0]) * (len(chosen) + 1)
+        self.spans = array("q", [0]) * (2 * _BLOCK_LABELS + 1)
+        self.parsed = self.lists = self.labels = self.earlier_labels = 0
+        self.add_room_for_lists()
 
-    def parse(self) -> None:
-        sources: list[HtkFile] = self.passages.sources
-        starts: Int64s = self.passages.starts
-        ends: Int64s = self.passages.ends
-        flags: Bytes = self.passages.flags
-        classes: Bytes = _BYTE_CLASSES
-        loose_dot: Byte = LOOSE_DOT
-        marked: Byte = MARKED
-        first: Index = 0
-        while first < len(self.chosen):
-            self.source = sources[self.chosen[first]]
-            data: Bytes = self.source.data
-            last: Index = first
-            size: Index = 0
-            longest: Index = 0
+    def add_room_for_lists(self) -> None:
+        result, more = self.result, max(self.lists, len(self.chosen))
+        self.offsets = result.offsets = result.offsets + array("q", [0]) * more
+        self.depths = result.deepest = result.deepest + array("i", [0]) * more
+
+    def flush(self, room: int = 0) -> None:
+        """Intern the waiting labels, and make sure of `room` bytes for more."""
+        self.result.tokens += self.words.intern_spans(self.text, self.spans, self.labels)
+        if self.timed:
+            self.result.times.frombytes(bytes(self.times[: 3 * self.labels]))
+        self.earlier_labels += self.labels
+        self.labels = 0
+        if room > len(self.text):
+            self.text = bytearray(room + 16 * _BLOCK_LABELS)
+
+    def note(self, position: int, reason: str) -> None:
+        self.result.note(self.source, position, reason)
+
+    def unclosed_quote(self, start: int) -> None:
+        self.note(start, "HTK reads an unclosed quote on into the next lines")
+
+    def incomplete_escape(self, start: int, end: int) -> None:
+        raise label_errors.incomplete_escape(self.source, start, end)
+
+    def parse(self, sources: list[HtkFile]) -> None:
+        while self.parsed < len(self.chosen):
+            self.source = sources[self.chosen[self.parsed]]
+            self.data = self.source.data
+            had_marks: cython.bint = len(self.source.saved) > len(self.data)
+            last: Index = self.parsed
             while last < len(self.chosen) and sources[self.chosen[last]] is self.source:
                 passage: Index = self.chosen[last]
-                size += ends[passage] - starts[passage]
-                longest = max(longest, ends[passage] - starts[passage])
-                if flags[passage] & marked:
-                    self._oddity(_BYTE_ORDER_MARK, 0, 0)
-                if flags[passage] & loose_dot:
-                    self._oddity(_LOOSE_DOT, ends[passage], ends[passage])
+                if had_marks:
+                    self.result.note_marks(self.source, self.starts[passage], self.ends[passage])
+                if self.flags[passage] & _LOOSE_DOT:
+                    self.note(self.ends[passage], label_errors.LOOSE_MARK % "final .")
                 last += 1
-            # A long run gets large blocks, since each flush makes it wait for the GIL.
-            long_run: cython.bint = size > 1 << 20
-            if 2 * longest > len(self.text) or (long_run and self.capacity < 1 << 13):
-                self.flush()
-                self._make_room(1 << 13, max(2 * longest, 1 << 17))
-            if long_run and not self.timed:
-                with cython.nogil:
-                    self._parse_run(data, classes, starts, ends, flags, first, last)
+            if last - self.parsed < _LONG_RUN:
+                self._passages(last)
             else:
-                self._parse_run(data, classes, starts, ends, flags, first, last)
-            first = last
+                with cython.nogil:
+                    self._passages(last)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def _parse_run(
-        self,
-        data: Bytes,
-        classes: Bytes,
-        starts: Int64s,
-        ends: Int64s,
-        flags: Bytes,
-        first: Index,
-        last: Index,
-    ) -> Index:
-        shortcut: cython.bint = self.level == 0 and not (self.timed or self.version_one)
-        index: Index
-        for index in range(first, last):
-            if (
-                index & 31 == 0
-            ):  # Passages that are out of order miss the cache; let them do so together.
-                ahead: Index
-                for ahead in range(index, min(index + 32, last)):
-                    passage: Index = self.chosen[ahead]
-                    if starts[passage] < ends[passage]:
-                        middle: Index = (starts[passage] + ends[passage]) >> 1
-                        self.touched ^= (
-                            data[starts[passage]] ^ data[middle] ^ data[ends[passage] - 1]
-                        )
-            passage = self.chosen[index]
-            at: Index = starts[passage]
-            end: Index = ends[passage]
-            if len(self.text) - self.text_size < end - at + 8 or self.passage_count == len(
-                self.list_ends
-            ):
-                self._flush()
-            self.passage_start = at
-            self.flags = flags[passage]
-            self.lines = self.deepest = self.alternatives = 0
-            self.muted = False
-            whole_lines_end: Index = min(end, len(data) - 8)  # The shortcut reads ahead.
-            while whole_lines_end > at and classes[data[whole_lines_end - 1]]:
-                whole_lines_end -= 1
-            while at < end:
-                if shortcut:
-                    at = self._plain_lines(
-                        data, classes, self.text, self.spans, at, whole_lines_end
-                    )
-                if self.labels == self.capacity:
-                    self._flush()
-                elif at < end:
-                    at = self._any_line(data, classes, self.text, self.spans, at, end)
-            if self.lines or self.alternatives:
+    def _passages(self, last: Index) -> Index:
+        while self.parsed < last:
+            self.passage = self.chosen[self.parsed]
+            self.at, self.end = self.starts[self.passage], self.ends[self.passage]
+            room: Index = self.end - self.at + 8
+            if self.spans[2 * self.labels] + room > len(self.text):
+                with cython.gil:
+                    self.flush(room)
+            self.deepest, self.muted = _NO_LINES, False
+            self._lines()
+            if not self._passage_is_empty():
                 self._close_list()
-            self.list_ends[self.passage_count] = self.earlier_lists + self.list_count
-            self.passage_count += 1
+            self.parsed += 1
+            self.first_lists[self.parsed] = self.lists
         return 0
 
     @cython.cfunc
-    @cython.inline
     @cython.nogil
-    @cython.exceptval(check=False)
-    def _plain_lines(
-        self, data: Bytes, classes: Bytes, text: MutableBytes, spans: Int64s, at: Index, end: Index
-    ) -> Index:
-        """A shortcut for level 0: take lines until one needs `_any_line`, and return its start."""
-        labels: Index = self.labels
-        size: Index = self.text_size
-        capacity: Index = self.capacity
-        while at < end and labels < capacity:
-            scan: Index = at
-            if _is_digit(data[scan]):
-                scan = _after_digits(data, scan)
-                if data[scan] != 32:
-                    break
-                scan += 1
-                if _is_digit(data[scan]):
-                    scan = _after_digits(data, scan)
-                    if data[scan] != 32:
-                        break
-                    scan += 1
-            kind: Byte = classes[data[scan]]
-            if not kind & 8:
-                break
-            word_end: Index = size
-            length: Index = 8
-            while length == 8:
-                eight: UInt64 = eight_bytes(data, scan)
-                put_eight_bytes(text, word_end, eight)
-                length = _ordinary_bytes(eight, 33)
-                word_end += length
-                scan += length
-            kind = classes[data[scan]]
-            if kind == 1:  # One more field cannot matter, unless it has quotes or escapes.
-                scan += 1
-                while (length := _ordinary_bytes(eight_bytes(data, scan), 40)) == 8:
-                    scan += 8
-                scan += length
-                kind = classes[data[scan]]
-            if kind:
-                break
-            spans[2 * labels] = size
-            spans[2 * labels + 1] = size = word_end
-            labels += 1
-            at = scan + 1
-            if data[scan] == 13 and at < end and data[at] == 10:
-                at += 1
-        self.lines += labels - self.labels
-        self.labels = labels
-        self.text_size = size
-        return at
+    @cython.exceptval(-1)
+    def _lines(self) -> Index:
+        while self.at < self.end:
+            if not (self.level or self.timed or self.version_one):
+                before: Index = self.labels
+                self.at, self.labels = take_plain_lines(
+                    self.data, self.at, self.end, self.text, self.spans, before
+                )
+                if self.labels > before:
+                    self.deepest = max(self.deepest, 0)
+            if self.labels == _BLOCK_LABELS:
+                with cython.gil:
+                    self.flush()
+            elif self.at < self.end:
+                self.line_start, self.fields = self.at, 0
+                self.free = self.spans[2 * self.labels]
+                if self.next_field():
+                    self._line()
+                self.at += 1
+        return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def _any_line(
-        self, data: Bytes, classes: Bytes, text: MutableBytes, spans: Int64s, at: Index, end: Index
-    ) -> Index:
-        """Parse one line, and return where to go on."""
-        wanted: Index = self.level
-        line_start: Index = at
-        # Each field is copied to the free end of `text`, and stays there only if it is kept.
-        free: Index = self.text_size
-        start: Index = free
-        size: Index = free
-        field_start: Index = at
-        fields: Index = 0
-        times: Index = 0
-        level: Index = -1
-        score_may_follow: cython.bint = False
-        after_number: cython.bint = False
-        quoted: cython.bint = False
-        spans[2 * self.labels] = spans[2 * self.labels + 1] = free
-        self._set_times(-1, -1, self.no_score)
-        while at < end and classes[data[at]]:
-            kind: Byte = classes[data[at]]
-            if kind == 1:
-                at += 1
-                continue
-            field_start = at
-            fields += 1
-            start = size = free
-            quoted = False
-            if data[at] == 34 or data[at] == 39:
-                closing: Index = _string_end(data, at + 1, end, data[at])
-                quoted = closing < end and data[closing] == data[at]
-                if quoted:
-                    size = _unescape(data, at + 1, closing, text, free)
-                    at = closing + 1
-                else:
-                    self._oddity(_OPEN_QUOTE, at, closing)
-            if not quoted:
-                while kind >= 4:
-                    text[size] = data[at]
-                    size += 1
-                    at += 1
-                    kind = classes[data[at]] if at < end else 0
-                if kind == 2:
-                    at = _string_end(data, at, end, -1)
-                    size = _unescape(data, field_start, at, text, free)
-            if size < 0:
-                self._oddity(_INCOMPLETE_ESCAPE, field_start, at)
-            numeric: cython.bint = not quoted and _spells_number(text, classes, start, size)
-            if numeric:
-                if level < 0 and times < 2:
-                    if self.timed:
-                        self._record_number(times, start, size)
-                    times += 1
-                    continue
-                if score_may_follow:
-                    if self.timed and level == wanted:
-                        self._record_number(2, start, size)
-                    score_may_follow = False
-                    after_number &= level > 0
-                    continue
-            # A number is taken for a label only where it cannot be a misplaced time or score.
-            if after_number or (numeric and text[start] == 45):
-                self._oddity(_STRAY_NUMBER, line_start, at)
-            after_number = numeric
-            level += 1
-            score_may_follow = True
-            if level == wanted:
-                spans[2 * self.labels + 1] = free = size
-                if self.timed:
-                    self.times[3 * self.labels + 2] = 0
-        if fields == 0:
-            return at + 1
-
-        dot: cython.bint = size - start == 1 and text[start] == 46
-        slashes: cython.bint = (
-            size - start == 3 and text[start] == text[start + 1] == text[start + 2] == 47
-        )
-        # Whether HTK too would see a mark here.
-        exact: cython.bint = (
-            field_start == line_start
-            and at < len(data)
-            and (at - field_start == size - start + 2 * quoted or self.version_one)
-        )
-        if level < 0:
-            if times == 2 or _follows_fields(data, self.passage_start, line_start):
-                self._oddity(_MISSING_LABEL, line_start, at)
-            level = 0
-            if wanted == 0:
-                spans[2 * self.labels + 1] = free = size
-            self._set_times(-1, -1, self.no_score if wanted else 0)
-        elif fields == 1 and dot and self.flags & self.dot_closes and data[field_start] == 46:
-            if exact:
-                return end
-            if not self.flags & self.in_mlf and _is_blank(data, at, end):
-                self._oddity(_LOOSE_DOT, line_start, at)
-                return end
-        elif fields == 1 and slashes and (exact or not quoted):
-            if not exact:
-                self._oddity(_LOOSE_SLASHES, line_start, at)
-            if not (self.lines or self.alternatives):
-                self._oddity(_EMPTY_FIRST_ALTERNATIVE, line_start, at)
-            self._close_list()
-            return at + 1
-        elif fields == 1 and quoted and self.flags & self.in_mlf:
-            for size in range(field_start, at):
-                if data[size] == 46:
-                    self._oddity(_SWALLOWED_ENTRY, field_start, at)
-                    break
+    def _line(self) -> Index:
+        """Starts with the first field read, and stops at the line's end."""
+        self._set_times(-1, -1, _NO_SCORE)
+        self._times()
+        level: Index = self._labels() if self.has_field else self._lone_number()
+        is_dot: cython.bint = self._spells(ord("."), 1)
+        is_slashes: cython.bint = self._spells(ord("/"), 3)
+        if self.fields == 1:
+            if (is_dot and self._closing_dot()) or (is_slashes and self._slashes()):
+                return 0
+            if self.is_quoted and self.flags[self.passage] & _IN_MLF:
+                self._quoted_line()
         if not self.muted:
-            self.lines += 1
             self.deepest = max(self.deepest, level)
-            if level >= wanted or self.timed:
+            if level >= self.level or self.timed:
                 self.labels += 1
-                self.text_size = free
-        self.muted |= self.version_one and (dot or slashes)
-        return at + 1
+                self.spans[2 * self.labels - 1] = self.spans[2 * self.labels] = self.free
+        self.muted |= self.version_one and (is_dot or is_slashes)
+        return 0
 
     @cython.cfunc
-    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _times(self) -> Index:
+        while self.is_number and self.fields <= 2:
+            if self.timed:
+                self.times[3 * self.labels + self.fields - 1] = self.number()
+            self.next_field()
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _labels(self) -> Index:
+        """Each with its score. Returns the level of the last."""
+        level: Index = -1
+        after_number: cython.bint = False
+        while self.has_field:
+            level += 1
+            # A number is taken for a label only where it cannot be a misplaced time or score.
+            if after_number or (self.is_number and self.text[self.text_start] == ord("-")):
+                with cython.gil:
+                    raise label_errors.stray_number(self.source, self.line_start, self.at)
+            after_number = self.is_number
+            if level == self.level:
+                self.free = self.text_end
+            self.next_field()
+            if self.timed and level == self.level:
+                self.times[3 * self.labels + 2] = self.number() if self.is_number else 0
+            if self.is_number:
+                after_number &= level > 0
+                self.next_field()
+        return level
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _lone_number(self) -> Index:
+        """A number alone is a label, unless it is a timed line cut short. Returns its level."""
+        first: Index = self.starts[self.passage]
+        at: Index = self.line_start
+        while at > first and self.data[at - 1] <= ord(" "):
+            at -= 1
+        while at > first and self.data[at - 1] > ord(" "):
+            at -= 1
+        follows_several_fields: cython.bint = at > first and self.data[at - 1] in b" \t"
+        if self.fields > 1 or follows_several_fields:
+            with cython.gil:
+                label_errors.refuse_bare_times(self.source, first, self.line_start, self.at)
+        if self.level == 0:
+            self.free = self.text_end
+        self._set_times(-1, -1, _NO_SCORE if self.level else 0)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _closing_dot(self) -> cython.bint:
+        """Ends the passage, if this `.` closes it. In an MLF, mlf.py has found the loose ones."""
+        flags: Byte = self.flags[self.passage]
+        if not flags & _DOT_CLOSES or self.data[self.field_start] != ord("."):
+            return False
+        if not self._is_mark_to_htk():
+            at: Index = self.at
+            while at < self.end and self.data[at] <= ord(" "):
+                at += 1
+            if at < self.end or flags & _IN_MLF:
+                return False
+            with cython.gil:
+                self.note(self.line_start, label_errors.LOOSE_MARK % "final .")
+        self.at = self.end
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _slashes(self) -> cython.bint:
+        """Starts the next alternative, if this `///` is not a quoted label."""
+        if not self._is_mark_to_htk():
+            if self.is_quoted:
+                return False
+            with cython.gil:
+                self.note(self.line_start, label_errors.LOOSE_MARK % "///")
+        if self._passage_is_empty():
+            with cython.gil:
+                raise label_errors.empty_first_alternative(self.source, self.line_start)
+        self._close_list()
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _quoted_line(self) -> Index:
+        """With a full stop in it, it may be the next entry's pattern."""
+        at: Index = self.field_start
+        while at < self.at and self.data[at] != ord("."):
+            at += 1
+        if at < self.at:
+            with cython.gil:
+                label_errors.refuse_pattern(
+                    self.source, self.starts[self.passage], self.field_start, self.at
+                )
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _close_list(self) -> Index:
+        if self.lists == len(self.depths):
+            with cython.gil:
+                self.add_room_for_lists()
+        self.depths[self.lists] = self.deepest
+        self.lists += 1
+        self.offsets[self.lists] = self.earlier_labels + self.labels
+        self.deepest, self.muted = _NO_LINES, False
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _passage_is_empty(self) -> cython.bint:
+        return self.deepest == _NO_LINES and self.lists == self.first_lists[self.parsed]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _spells(self, byte: Byte, count: Index) -> cython.bint:
+        """Whether the last field is `byte`, `count` times."""
+        at: Index = self.text_start
+        while at < self.text_end and self.text[at] == byte:
+            at += 1
+        return at == self.text_end == self.text_start + count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _is_mark_to_htk(self) -> cython.bint:
+        """HTK needs a `.` or `///` to fill its line, and a line end after it."""
+        length: Index = self.text_end - self.text_start + 2 * self.is_quoted
+        fills_line: cython.bint = self.at - self.field_start == length or self.version_one
+        return self.field_start == self.line_start and fills_line and self.at < len(self.data)
+
+    @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def _set_times(self, start: cython.double, end: cython.double, score: cython.double) -> Void:
@@ -573,72 +361,3 @@ class _Parser:
             self.times[3 * self.labels] = start
             self.times[3 * self.labels + 1] = end
             self.times[3 * self.labels + 2] = score
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(-1)
-    def _close_list(self) -> Index:
-        if 3 * self.list_count == len(self.lists):
-            self._flush()
-        self.lists[3 * self.list_count] = self.earlier_labels + self.labels
-        self.lists[3 * self.list_count + 1] = self.lines
-        self.lists[3 * self.list_count + 2] = self.deepest
-        self.list_count += 1
-        self.alternatives += 1
-        self.lines = self.deepest = 0
-        self.muted = False
-        return 0
-
-    def flush(self) -> None:
-        result: LabelSets = self.result
-        result.tokens += self.words.intern_spans(self.text, self.spans, self.labels)
-        if self.timed:
-            result.times.frombytes(bytes(self.times[: 3 * self.labels]))
-        lists = array("q", bytes(self.lists[: 3 * self.list_count]))
-        result.offsets += lists[0::3]
-        result.lines += lists[1::3]
-        result.deepest += lists[2::3]
-        result.first_lists.frombytes(bytes(self.list_ends[: self.passage_count]))
-        self.earlier_labels += self.labels
-        self.earlier_lists += self.list_count
-        self.text_size = self.labels = self.list_count = self.passage_count = 0
-
-    @cython.cfunc
-    @cython.with_gil
-    @cython.exceptval(-1)
-    def _flush(self) -> Index:
-        self.flush()
-        return 0
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(-1)
-    def _record_number(self, column: Index, start: Index, end: Index) -> Index:
-        # Up to 15 digits are exact in a double, so one division rounds as atof does.
-        digits: cython.double = 0
-        divisor: cython.double = 0
-        at: Index = start + (self.text[start] == 45)
-        while at < end and (_is_digit(self.text[at]) or (self.text[at] == 46 and not divisor)):
-            if self.text[at] == 46:
-                divisor = 1
-            else:
-                digits = 10 * digits + (self.text[at] - 48)
-                divisor *= 10
-            at += 1
-        value: cython.double = (-digits if self.text[start] == 45 else digits) / max(divisor, 1.0)
-        if at < end or end - start > 15:
-            with cython.gil:
-                value = leading_float(self.text_bytes[start:end])
-        self.times[3 * self.labels + column] = value
-        return 0
-
-    @cython.cfunc
-    @cython.with_gil
-    @cython.exceptval(-1)
-    def _oddity(self, kind: Index, start: Index, end: Index) -> Index:
-        from htk_compat.formats.label_oddities import ODDITIES
-
-        ODDITIES[kind](self.result, self.source, self.passage_start, start, end)
-        return 0

@@ -5,10 +5,16 @@ from __future__ import annotations
 import os
 from array import array
 
-from htk_compat.errors import HtkError, located
-from scoring_core.errors import SamescoreError
+from htk_compat.errors import HtkError
+from scoring_core.errors import SamescoreError, place
 from scoring_core.runtime.files import read_file
-from scoring_core.runtime.text import BYTE_ORDER_MARK, refuse_utf16
+from scoring_core.runtime.text import (
+    HEAD_BYTES,
+    line_number,
+    refuse_utf16,
+    with_line_feeds,
+    without_marks,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,26 +24,30 @@ if TYPE_CHECKING:
 DOT_CLOSES = 1  # A line `.` ends the labels.
 IN_MLF = 2
 LOOSE_DOT = 4  # It ends at, or follows, a `.` that HTK would take for a word.
-MARKED = 8  # It follows a byte-order mark.
 
 
 class HtkFile:
-    __slots__ = ("data", "path")
+    """`data` is what was `saved`, less its marks. CRLF stays, since HTK's parsers heed a CR."""
+
+    __slots__ = ("data", "path", "saved")
 
     def __init__(self, path: str | bytes, data: Text) -> None:
         self.path = path
-        self.data = data
+        self.saved = data
+        if data.find(b"\n", 0, HEAD_BYTES) < 0:
+            data = with_line_feeds(data[:])
+        unmarked = without_marks(data)
+        self.data = unmarked if len(unmarked) < len(data) else data  # A mere copy is not kept.
 
     @property
     def name(self) -> str:
         return os.fsdecode(self.path)
 
-    def text(self) -> bytes:
-        """`data` may be mapped, and keeps its byte-order mark."""
-        return self.data[:].removeprefix(BYTE_ORDER_MARK)
-
     def place(self, position: int) -> str:
-        return located(self.name, self.data[:position])
+        return place(self.name, line_number(self.data, position))
+
+    def error(self, position: int, problem: str, report: tuple[int, str]) -> HtkError:
+        return HtkError(f"{self.place(position)}: {problem}", report)
 
 
 def read_htk_file(path: bytes, *refusal: tuple[int, str]) -> HtkFile:
@@ -64,8 +74,6 @@ def require_htk_file(path: bytes, *refusal: tuple[int, str]) -> HtkFile:
 class Passages:
     """Passage n is sources[n].data[starts[n]:ends[n]]."""
 
-    __slots__ = ("ends", "flags", "sources", "starts")
-
     def __init__(self) -> None:
         self.sources: list[HtkFile] = []
         self.starts = array("q")
@@ -77,17 +85,17 @@ class Passages:
 
     def add_file(self, source: HtkFile, flags: int = 0) -> int:
         self.sources.append(source)
-        marked = source.data[:3] == BYTE_ORDER_MARK
-        self.starts.append(3 if marked else 0)
+        self.starts.append(0)
         self.ends.append(len(source.data))
-        self.flags.append(flags | MARKED if marked else flags)
+        self.flags.append(flags)
         return len(self.sources) - 1
 
-    def extend(self, other: Passages) -> None:
+    def take(self, other: Passages) -> None:
         self.sources += other.sources
         self.starts += other.starts
         self.ends += other.ends
         self.flags += other.flags
+        del other.sources[:], other.starts[:], other.ends[:], other.flags[:]
 
     def text(self, index: int) -> bytes:
         return self.sources[index].data[self.starts[index] : self.ends[index]]

@@ -17,10 +17,7 @@ def match(pattern: bytes, name: bytes, is_mask: cython.bint) -> bytes | None:
     little as it can. Only the latest star is ever retried, which bounds the time by the product
     of the lengths.
     """
-    left: Index = 0
-    at: Index
-    for at in range(len(pattern) if is_mask else 0):
-        left += pattern[at] == 37
+    left: Index = pattern.count(b"%") if is_mask else 0  # Bytes still to be captured.
     captured: bytearray = bytearray(left)
     in_pattern: Index = len(pattern)
     in_name: Index = len(name)
@@ -29,13 +26,13 @@ def match(pattern: bytes, name: bytes, is_mask: cython.bint) -> bytes | None:
     star_left: Index = 0
     while in_name:
         wanted: Index = pattern[in_pattern - 1] if in_pattern else -1
-        if wanted == 42:
+        if wanted == ord("*"):
             in_pattern -= 1
             star, star_in_name, star_left = in_pattern, in_name, left
-        elif wanted == name[in_name - 1] or wanted == 63 or (wanted == 37 and is_mask):
+        elif wanted == name[in_name - 1] or wanted == ord("?") or (wanted == ord("%") and is_mask):
             in_pattern -= 1
             in_name -= 1
-            if wanted == 37 and is_mask:
+            if wanted == ord("%") and is_mask:
                 left -= 1
                 captured[left] = name[in_name]
         elif star >= 0:
@@ -43,8 +40,6 @@ def match(pattern: bytes, name: bytes, is_mask: cython.bint) -> bytes | None:
             in_pattern, in_name, left = star, star_in_name, star_left
         else:
             return None
-    while in_pattern and pattern[in_pattern - 1] == 42:
+    while in_pattern and pattern[in_pattern - 1] == ord("*"):
         in_pattern -= 1
-    if in_pattern:
-        return None
-    return bytes(captured)
+    return None if in_pattern else bytes(captured)

@@ -18,37 +18,14 @@ else:
         Int64s,
         MutableBytes,
         UInt64,
-        Void,
-        eight_bytes,
+        put_bytes,
         put_eight_bytes,
     )
 
 
 @cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
 def _length(offsets: Int64s, word: Index) -> Index:
     return offsets[word + 1] - offsets[word] if word >= 0 else 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _put(out: MutableBytes, at: Index, text: Bytes, start: Index, length: Index) -> Void:
-    """Copy a word and pad it with spaces, eight bytes at a time: that needs no branch per word."""
-    spaces: UInt64 = 0x2020202020202020
-    one: UInt64 = 1
-    while True:
-        eight: UInt64 = eight_bytes(text, start)
-        if length < 8:
-            kept: UInt64 = (one << 8 * length) - 1
-            eight = eight & kept | spaces & ~kept
-        put_eight_bytes(out, at, eight)
-        if length <= 8:
-            return
-        at += 8
-        start += 8
-        length -= 8
 
 
 def aligned_lines(
@@ -56,7 +33,7 @@ def aligned_lines(
 ) -> list[bytes]:
     """Two lines for each pair that has an error, and nothing for the others.
 
-    `text` and `offsets` are the vocabulary's spellings, with eight spare bytes after the text.
+    `text` and `offsets` are the vocabulary's spellings.
     """
     references: Int32s
     hypotheses: Int32s
@@ -76,7 +53,8 @@ def aligned_lines(
         size += 2 * width
     page = bytearray(b" ") * size
     out: MutableBytes = page
-    labels: Bytes = b" LAB: REC:        "
+    headings: Bytes = b" LAB: REC:"
+    spaces: UInt64 = 0x2020202020202020  # To cover what `put_bytes` spoils.
     bounds = [0]
     at: Index = 0
     end: Index = 0
@@ -85,13 +63,15 @@ def aligned_lines(
         end += lengths[pair]
         side: Index
         for side in range(2 * (errors[pair] > 0)):
-            _put(out, at, labels, 5 * side, 5)
+            put_eight_bytes(out, put_bytes(out, at, headings, 5 * side, 5 * side + 5), spaces)
             at += 6
             for step in range(start, end):
                 word: Index = hypotheses[step] if side else references[step]
-                _put(out, at, text, offsets[max(word, 0)], _length(offsets, word))
+                if word >= 0:
+                    word_end: Index = put_bytes(out, at, text, offsets[word], offsets[word + 1])
+                    put_eight_bytes(out, word_end, spaces)
                 at += widths[step]
-            out[at] = 10
+            out[at] = ord("\n")
             at += 1
         bounds.append(at)
     lines: bytes = bytes(page)

@@ -22,6 +22,10 @@ def _to_stderr(text: str) -> None:
         pass  # A closed stderr must not cost the report or the status.
 
 
+def _note(text: str) -> None:
+    _to_stderr(f"HResults: note: {text}")
+
+
 def _run(arguments: list[bytes], shell: Shell, options: Options, write: Write) -> None:
     shell.read(arguments, write)
     if shell.show_config:
@@ -33,7 +37,9 @@ def _run(arguments: list[bytes], shell: Shell, options: Options, write: Write) -
         write(VERSIONS)
     if shell.words:
         options.read_own_settings()
-        run_job(shell.words, options, write, lambda text: _to_stderr(f"HResults: note: {text}"))
+        run_job(shell.words, options, write, _note)
+        if {b"-e", b"-k", b"-z"}.intersection(shell.script):
+            _note("HTK loses the value of a -e, -k or -z in a -S file; this score applies it")
     elif not (shell.echoed or shell.show_config or shell.show_version):
         from htk_compat.hresults.help import USAGE
 

@@ -11,17 +11,15 @@ from htk_compat.hresults.label_list import read_label_list
 from htk_compat.hresults.layout import bar
 from htk_compat.hresults.lookup import LabelTable
 from htk_compat.hresults.options import Options
-from htk_compat.hresults.rec_files import Pairs, load_mlf, pair_up
+from htk_compat.hresults.rec_files import Pairs, pair_up
 from htk_compat.hresults.recognition import Recognition
 from htk_compat.hresults.report import RecognitionReport
-from htk_compat.hresults.selection import Selection, select
+from htk_compat.hresults.selection import Selection
 from htk_compat.hresults.utterances import Side, read_sides
 from scoring_core.runtime.vocabulary import Vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from htk_compat.hresults.options import Note, Write
 
 
@@ -29,10 +27,9 @@ def run_job(words: list[bytes], options: Options, write: Write, note: Note) -> N
     pairs, labels = _find_pairs(Arguments(words, options.extended_names), options, write, note)
     vocabulary = Vocabulary()
     hypotheses, references = read_sides(pairs, options, vocabulary)
-    selection = select(pairs, hypotheses, references, options)
+    selection = Selection(pairs, hypotheses, references, options)
     if not selection.failure:
-        for text in _notes(pairs, selection, hypotheses, references):
-            note(text)
+        _tell_notes(pairs, selection, hypotheses, references, note)
     if options.spotting:
         from htk_compat.hresults.spotting import spot
         from htk_compat.hresults.spotting_report import SpottingReport
@@ -49,14 +46,14 @@ def run_job(words: list[bytes], options: Options, write: Write, note: Note) -> N
 def _find_pairs(
     arguments: Arguments, options: Options, write: Write, note: Note
 ) -> tuple[Pairs, list[bytes]]:
-    """Also returns the label list."""
+    """Also returns the label list. The table is dropped here, which makes room for the labels."""
     table = LabelTable()
 
     def load_references(path: bytes) -> None:
         source = require_htk_file(
             path, (6510, f"LoadMasterFile: cannot open MLF {os.fsdecode(path)}")
         )
-        write(load_mlf(table, source, options.version_one)[1])
+        write(table.load(source, options.version_one)[1])
 
     options.read_switches(arguments, load_references, write)
     others = (options.aligned, options.confusion, options.nist_rule, options.nist_format)
@@ -71,12 +68,15 @@ def _find_pairs(
     return pair_up(arguments, table, options), labels
 
 
-def _notes(pairs: Pairs, selection: Selection, hypotheses: Side, references: Side) -> Iterator[str]:
+def _tell_notes(
+    pairs: Pairs, selection: Selection, hypotheses: Side, references: Side, note: Note
+) -> None:
     """Why the score may mislead, or differ from HTK's."""
-    for reason, utterances in (pairs.notes | selection.notes).items():
+    for reason, utterances in selection.notes.items():
         if utterances:
             count = f"{len(set(utterances))} of {selection.length} utterances"
-            yield f"{hypotheses.place(utterances[0])}: {reason} ({count})"
-    yield from pairs.file_notes
+            note(f"{hypotheses.place(utterances[0])}: {reason} ({count})")
+    for text in pairs.file_notes:
+        note(text)
     for reason, place in (hypotheses.labels.notes | references.labels.notes).items():
-        yield f"{place}: {reason}; this score reads the file as it was meant"
+        note(f"{place}: {reason}; this score reads the file as it was meant")

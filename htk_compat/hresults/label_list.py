@@ -8,7 +8,7 @@ from htk_compat.errors import HtkError
 from htk_compat.formats.passages import require_htk_file
 from htk_compat.hresults.options import Options
 from scoring_core.errors import InputError
-from scoring_core.runtime.text import refuse_utf16, without_marks
+from scoring_core.runtime.text import BYTE_ORDER_MARK, refuse_utf16, without_marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,12 +29,12 @@ def read_label_list(path: bytes, options: Options, note: Note) -> list[bytes]:
     if not (used or command) and os.access(path, os.R_OK):
         return []
     try:
-        data = _filtered(command, name) if command else require_htk_file(path, *refusal).data[:]
+        data = _filtered(command, name) if command else require_htk_file(path, *refusal).saved[:]
         refuse_utf16(data[:4], name)
         text = without_marks(data)[:]
     except InputError as error:
         raise HtkError(str(error), *refusal) from None
-    if options.spotting and (text != data or text.rpartition(b"\n")[2].strip()):
+    if options.spotting and (BYTE_ORDER_MARK in data or text.rpartition(b"\n")[2].strip()):
         note(f"{name}: HTK loses a keyword to a byte-order mark or a missing final newline")
     return [fields[0] for line in text.splitlines() if (fields := line.split(None, 1))]
 

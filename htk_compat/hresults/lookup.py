@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from array import array
 
-from htk_compat.errors import HtkError
-from htk_compat.formats.mlf import ANY_FOLDER, WILDCARD, Mlf
+from htk_compat.errors import HtkError, warning
+from htk_compat.formats.mlf import ANY_FOLDER, WILDCARD, Mlf, read_mlf
 from htk_compat.formats.passages import DOT_CLOSES, HtkFile, Passages, read_htk_file
 from htk_compat.hresults.pattern_index import PatternIndex
 
 NOT_FOUND = -1
+FIRST_FILE = -2  # Entries are numbered upwards from 0, and files downwards from here.
 NO_ENTRIES = range(0)
 
 
@@ -26,19 +27,14 @@ def with_forward_slashes(name: bytes, kind: int = WILDCARD) -> tuple[bytes, int]
     return name, kind
 
 
-def try_file(path: bytes) -> HtkFile | None:
-    try:
-        return read_htk_file(path)
-    except OSError:
-        return None
-    except HtkError as error:
-        raise error.then((6510, f"LOpen: Unable to open label file {os.fsdecode(path)}")) from None
+def cannot_open(name: bytes) -> tuple[int, str]:
+    return 6510, f"LOpen: Unable to open label file {os.fsdecode(name)}"
 
 
 class LabelTable:
     """Every entry of every MLF, in order.
 
-    A look-up gives an entry's number, NOT_FOUND, or -2 - n for passage n of `files`.
+    A look-up gives an entry's number, NOT_FOUND or the number of one of the `files`.
     """
 
     def __init__(self) -> None:
@@ -52,27 +48,42 @@ class LabelTable:
         self._needs_leniency = False
         self._open: tuple[bytes | None, HtkFile | None] = (None, None)
 
-    def load(self, mlf: Mlf) -> None:
+    def load(self, source: HtkFile, version_one: bool) -> tuple[Mlf, bytes]:
+        """Also returns what HTK prints as it loads the file."""
+        mlf = read_mlf(source, version_one)
         for entry, redirection in mlf.redirections.items():
             self.redirections[len(self.entries) + entry] = redirection
         self._needs_leniency |= b"\\" in mlf.text or b"/" in mlf.text
-        self.entries.extend(mlf.passages)
+        self.entries.take(mlf.passages)
         self.index.extend(mlf.text, mlf.name_spans, mlf.kinds)
+        marks = (b".", b"///")
+        lines = source.data[:].replace(b"\r\n", b"\n").split(b"\n") if version_one else []
+        if any(line not in marks and line.strip() in marks for line in lines):
+            text = b"LoadMasterFile: . or /// on line with spaces in " + os.fsencode(source.path)
+            return mlf, warning(6551, text)
+        return mlf, b""
 
     def open(self, path: bytes) -> HtkFile | None:
         """A file on disk. The latest is kept, since a pipe can be read only once."""
         if path != self._open[0]:
-            self._open = (path, try_file(path))
+            try:
+                self._open = (path, read_htk_file(path))
+            except OSError:
+                self._open = (path, None)
+            except HtkError as error:
+                raise error.then(cannot_open(path)) from None
         return self._open[1]
 
     def text(self, found: int) -> bytes:
-        return self.entries.text(found) if found >= 0 else self.files.text(-2 - found)
+        return self.entries.text(found) if found >= 0 else self.files.text(FIRST_FILE - found)
 
     def same(self, one: int, other: int) -> bool:
         """Whether two answers are one entry, or one file."""
         if max(one, other) >= NOT_FOUND:
             return one == other != NOT_FOUND
-        return self.files.sources[-2 - one].path == self.files.sources[-2 - other].path
+        return (
+            self.files.sources[FIRST_FILE - one].path == self.files.sources[FIRST_FILE - other].path
+        )
 
     def find(self, name: bytes) -> int:
         """Look a name up as HTK does."""
@@ -132,4 +143,4 @@ class LabelTable:
         source = self.open(path)
         if source is None:
             return NOT_FOUND
-        return -2 - self.files.add_file(source, DOT_CLOSES if self.entries.sources else 0)
+        return FIRST_FILE - self.files.add_file(source, DOT_CLOSES if self.entries.sources else 0)

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import os
-from bisect import bisect_left
+from array import array
 
 from htk_compat.errors import HtkError
 from htk_compat.formats.mlf import HEADER
-from htk_compat.formats.passages import IN_MLF
-from htk_compat.hresults.lookup import base_name
-from htk_compat.hresults.rec_files import MOST_COUNTED, Pairs
+from htk_compat.formats.passages import IN_MLF, Passages
+from htk_compat.hresults.lookup import base_name, cannot_open
+from scoring_core.align.aligner import align
+from scoring_core.align.rules import COMPUTE_WER
 from scoring_core.errors import shown
+from scoring_core.transcripts import Transcripts, end_to_end
 
-
-def _cannot_open(name: bytes, explanation: str) -> HtkError:
-    return HtkError(explanation, (6510, f"LOpen: Unable to open label file {os.fsdecode(name)}"))
+MOST_COUNTED = 1000  # Missing references. The count is only for the message.
+NAME_BYTES = 300  # How much of a name is shown, or compared.
 
 
 def _why_no_file(name: bytes) -> str:
@@ -22,21 +23,38 @@ def _why_no_file(name: bytes) -> str:
 
 
 def missing_hypothesis(name: bytes) -> HtkError:
-    return _cannot_open(
-        name, f"{shown(name, 300)}: no hypothesis in an MLF, and {_why_no_file(name)}"
-    )
+    problem = f"{shown(name, NAME_BYTES)}: no hypothesis in an MLF, and {_why_no_file(name)}"
+    return HtkError(problem, cannot_open(name))
+
+
+def _letters(names: list[bytes]) -> Transcripts:
+    offsets = array("q", [0])
+    for name in names:
+        offsets.append(offsets[-1] + len(name))
+    return end_to_end(array("i", iter(b"".join(names))), offsets)
 
 
 def _nearest(patterns: list[bytes], name: bytes) -> int:
-    """The first pattern that holds the longest start of the name's last part."""
-    text = b"\n".join(patterns).lower()
-    wanted = base_name(name).lower()
-    length = bisect_left(range(len(wanted) + 1), True, key=lambda end: wanted[:end] not in text)
-    return text.count(b"\n", 0, text.find(wanted[: length - 1]))
+    """The pattern that is the fewest edits from the name, over the folders that both have.
+
+    Extensions and case are left out, since a pattern that differs in no more is the one meant.
+    """
+
+    def parts(path: bytes) -> list[bytes]:
+        path = os.path.splitext(path.replace(b"\\", b"/").removeprefix(b"*/"))[0]
+        return path[-NAME_BYTES:].lower().split(b"/")
+
+    wanted = parts(name)
+    tails = [b"/".join(parts(pattern)[-len(wanted) :]) for pattern in patterns]
+    own_tails = _letters([b"/".join(wanted[-1 - depth :]) for depth in range(len(wanted))])
+    depths = array("i", [tail.count(b"/") for tail in tails])
+    edits = align(own_tails.select(depths), _letters(tails), COMPUTE_WER).errors
+    return min(range(len(tails)), key=lambda at: (edits[at], -depths[at]))
 
 
-def _advice(name: bytes, pairs: Pairs, patterns: list[bytes], mlf: bytes | None) -> str:
-    passages, hypothesis = pairs.passages, pairs.hypotheses[-1]
+def _advice(
+    name: bytes, passages: Passages, hypothesis: int, patterns: list[bytes], mlf: bytes | None
+) -> str:
     if not passages.flags[hypothesis] & IN_MLF:
         start = passages.text(hypothesis).lstrip()
         if not start:
@@ -48,7 +66,7 @@ def _advice(name: bytes, pairs: Pairs, patterns: list[bytes], mlf: bytes | None)
     if mlf is None:
         return f"{_why_no_file(name)}, so name an MLF with -I or a folder with -L"
     if not patterns:
-        return f"{shown(mlf, 300)} has no patterns, which need double quotes"
+        return f"{shown(mlf, NAME_BYTES)} has no patterns, which need double quotes"
     for source in dict.fromkeys(passages.sources[: len(patterns)]):
         position = source.data.find(b'/%b"' % base_name(name))
         entries = (at for at, owner in enumerate(passages.sources) if owner is source)
@@ -58,19 +76,25 @@ def _advice(name: bytes, pairs: Pairs, patterns: list[bytes], mlf: bytes | None)
             return f"the entry before {source.place(position)} lacks the line . that closes it"
     nearest = _nearest(patterns, name)
     return (
-        f"the nearest pattern is {shown(patterns[nearest], 300)} at {passages.place(nearest)}; "
-        "add the entry, or set the folder with -L or the extension with -X"
+        f"the nearest pattern is {shown(patterns[nearest], NAME_BYTES)} at "
+        f"{passages.place(nearest)}; add the entry, or set the folder with -L "
+        "or the extension with -X"
     )
 
 
 def missing_references(
-    missing: list[bytes], needed: int, pairs: Pairs, patterns: list[bytes], mlf: bytes | None
+    missing: list[bytes],
+    needed: int,
+    passages: Passages,
+    hypothesis: int,
+    patterns: list[bytes],
+    mlf: bytes | None,
 ) -> HtkError:
-    name = missing[0]
+    """`hypothesis` is the passage that needs missing[0], and `patterns` are those of -I."""
     so_far = "the first " if len(missing) == MOST_COUNTED else ""
-    return _cannot_open(
-        name,
-        f"{pairs.passages.place(pairs.hypotheses[-1])}: no reference {shown(name, 300)}; "
+    return HtkError(
+        f"{passages.place(hypothesis)}: no reference {shown(missing[0], NAME_BYTES)}; "
         f"{len(missing)} of {so_far}{needed} references are missing; "
-        + _advice(name, pairs, patterns, mlf),
+        + _advice(missing[0], passages, hypothesis, patterns, mlf),
+        cannot_open(missing[0]),
     )

@@ -51,22 +51,12 @@ class Shell:
     def __init__(self) -> None:
         self.config = Config()
         self.words: list[bytes] = []
-        self.echoed = False
-        self.show_config = False
-        self.show_version = False
+        self.script: list[bytes] = []
+        self.echoed = self.show_config = self.show_version = False
 
     def read(self, arguments: list[bytes], write: Write) -> None:
-        try:
-            self._read(arguments, write)
-        except HtkError as error:
-            if error.reports[-1][0] != 5020:
-                raise
-            raise error.then((3300, "HResults: InitShell failed")) from None
-
-    def _read(self, arguments: list[bytes], write: Write) -> None:
         if "HCONFIG" in os.environ:
-            self._read_file(b"-C", os.fsencode(os.environ["HCONFIG"]), [])
-        script: list[bytes] = []
+            self._read_file(b"-C", os.fsencode(os.environ["HCONFIG"]))
         remaining = iter(arguments)
         for argument in remaining:
             if argument == b"-A":
@@ -77,31 +67,31 @@ class Shell:
             elif argument == b"-V":
                 self.show_version = True
             elif argument in (b"-C", b"-S"):
-                self._read_file(argument, next(remaining, None), script)
+                self._read_file(argument, next(remaining, None))
             else:
                 self.words.append(argument)
-        self.words += script
+        self.words += self.script
 
-    def _read_file(self, switch: bytes, path: bytes | None, script: list[bytes]) -> None:
+    def _read_file(self, switch: bytes, path: bytes | None) -> None:
         kind, reader = (
             ("Config", "ReadConfigFile") if switch == b"-C" else ("Script", "SetScriptFile")
         )
+        failed = (3300, "HResults: InitShell failed")
         if path is None:
-            raise HtkError(
-                f"{switch.decode()} needs a file", (5020, f"InitShell: {kind} file name expected")
-            )
+            report = f"InitShell: {kind} file name expected"
+            raise HtkError(f"{switch.decode()} needs a file", (5020, report), failed)
         try:
             if switch == b"-C":
-                from htk_compat.formats.config_files import read_config
+                from htk_compat.formats.config_files import ConfigReader
 
-                read_config(path, self.config)
+                ConfigReader(path, self.config).read()
             else:
-                script += read_script(path)
+                self.script += read_script(path)
         except HtkError as error:
             if error.reports[-1][0] in (5013, 5051):  # HTK stops at once on an unclosed quote.
                 raise
             report = f"InitShell: {reader} failed on file {os.fsdecode(path)}"
-            raise error.then((5020, report)) from None
+            raise error.then((5020, report), failed) from None
 
 
 def format_named(name: bytes) -> str:

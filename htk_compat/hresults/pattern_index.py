@@ -7,6 +7,7 @@ from array import array
 import cython
 
 from htk_compat.formats.mlf import ANY_FOLDER, LITERAL, WILDCARD
+from htk_compat.formats.patterns import match
 from scoring_core.runtime.vocabulary import Vocabulary
 
 if cython.compiled:
@@ -14,9 +15,7 @@ if cython.compiled:
 else:
     from scoring_core.runtime.primitives import Byte, Bytes, Index, Int32s, Int64s
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+_SEVERAL = cython.declare(Index, -2)
 
 
 @cython.final
@@ -33,12 +32,11 @@ class PatternIndex:
     following: array[int]  # By pattern.
     first: array[int]  # At twice the text's id plus the kind.
     last: array[int]
-    walks: dict[tuple[int, int], int]
+    walks: dict[tuple[int, int], int]  # Where a walk along a chain ended, by its first and start.
     # Each wildcard pattern is filed under one of its stretches of plain text.
     wildcards: dict[int, bytes]
     by_stretch: dict[bytes, list[int]]
     stretch_lengths: set[int]
-    match: Callable[[bytes, bytes, bool], bytes | None]
 
     def __init__(self, tails: bool = False) -> None:
         self.tails = tails
@@ -47,9 +45,7 @@ class PatternIndex:
         self.texts = Vocabulary()
         self.text_ids, self.following = array("i"), array("i")
         self.first, self.last = array("i"), array("i")
-        self.walks = {}
-        self.wildcards = {}
-        self.by_stretch = {}
+        self.walks, self.wildcards, self.by_stretch = {}, {}, {}
         self.stretch_lengths = set()
 
     def __len__(self) -> int:
@@ -57,15 +53,6 @@ class PatternIndex:
 
     def pattern(self, entry: int) -> tuple[bytes, int]:
         return self.texts.word(self.text_ids[entry]), self.kinds[entry]
-
-    def names(self, entries: array[int]) -> list[bytes]:
-        text_ids: Int32s = self.text_ids
-        wanted = array("i", entries)
-        ids: Int32s = wanted
-        at: Index
-        for at in range(len(ids)):
-            ids[at] = text_ids[ids[at]]
-        return self.texts.words_of(wanted)
 
     def extend(self, text: Bytes, spans: Int64s, kinds: bytearray) -> None:
         known: Index = len(self.kinds)
@@ -95,16 +82,13 @@ class PatternIndex:
             last[chain] = entry
 
     def _add_wildcard(self, entry: int) -> None:
-        if not self.wildcards:
-            from htk_compat.formats.patterns import match
-
-            self.match = match
         pattern = self.wildcards[entry] = self.pattern(entry)[0]
         stretch = min(pattern.replace(b"?", b"*").split(b"*"), key=self._crowding)
         self.by_stretch.setdefault(stretch, []).append(entry)
         self.stretch_lengths.add(len(stretch))
 
     def _crowding(self, stretch: bytes) -> tuple[bool, int, int]:
+        """The best stretch to file under is not empty, and is rare and long."""
         return not stretch, len(self.by_stretch.get(stretch, ())), -len(stretch)
 
     def repeated(self, count: Index) -> set[int]:
@@ -114,7 +98,7 @@ class PatternIndex:
 
     def matches(self, entry: Index, name: bytes) -> bool:
         if entry in self.wildcards:
-            return self.match(self.wildcards[entry], name, False) is not None
+            return match(self.wildcards[entry], name, False) is not None
         pattern, kind = self.pattern(entry)
         return pattern == (name if kind == LITERAL else name.rpartition(b"/")[2])
 
@@ -146,7 +130,7 @@ class PatternIndex:
         if text_id < 0 or self.last[2 * text_id + kind] < start:
             return len(self.kinds)
         entry: Index = self.first[2 * text_id + kind]
-        if entry < start:  # The same start is asked for again and again, so the walk is kept.
+        if entry < start:  # Walking a long chain afresh for each name would take quadratic time.
             key = (entry, start)
             entry = self.walks.get(key, entry)
             while entry < start:
@@ -155,7 +139,7 @@ class PatternIndex:
         return entry
 
     def sole_matches(self, text: Bytes, name_spans: array[int]) -> array[int]:
-        """For each name, the pattern if it is quickly seen to be the only match, or else -1."""
+        """Each name's pattern, if only one matches. Otherwise, or with wildcards, negative."""
         count: Index = len(name_spans) // 2
         result = array("i", [-1]) * count
         if self.wildcards:
@@ -169,7 +153,7 @@ class PatternIndex:
         for kind in sorted(self.kinds_present):
             for index in range(count if kind == ANY_FOLDER else 0):
                 at: Index = spans[2 * index + 1]
-                while at > spans[2 * index] and text[at - 1] != 47:
+                while at > spans[2 * index] and text[at - 1] != ord("/"):
                     at -= 1
                 spans[2 * index] = at
             text_ids: Int32s = self.texts.find_spans(text, spans, count)
@@ -177,7 +161,5 @@ class PatternIndex:
                 chain: Index = 2 * text_ids[index] + kind
                 if chain >= 0 and first[chain] >= 0:
                     sole: cython.bint = found[index] == -1 and first[chain] == last[chain]
-                    found[index] = first[chain] if sole else -2
-        for index in range(count):
-            found[index] = max(found[index], -1)
+                    found[index] = first[chain] if sole else _SEVERAL
         return result

@@ -2,24 +2,35 @@
 
 from __future__ import annotations
 
-import os
 from array import array
 
 import cython
 
 from htk_compat.arguments import Arguments
-from htk_compat.errors import HtkError, warning
-from htk_compat.formats.mlf import Mlf, is_mlf, read_mlf
-from htk_compat.formats.passages import HtkFile
-from htk_compat.hresults.lookup import NO_ENTRIES, NOT_FOUND, LabelTable, with_forward_slashes
+from htk_compat.errors import HtkError
+from htk_compat.formats.mlf import Mlf, is_mlf
+from htk_compat.formats.passages import HtkFile, Passages
+from htk_compat.hresults.lookup import (
+    FIRST_FILE,
+    NO_ENTRIES,
+    NOT_FOUND,
+    LabelTable,
+    with_forward_slashes,
+)
+from htk_compat.hresults.missing import MOST_COUNTED, missing_hypothesis, missing_references
 from htk_compat.hresults.options import Options
 
 if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.runtime.primitives import Bytes, Index, Int32s, Int64s, MutableBytes
-
-MOST_COUNTED = 1000  # Missing references. The count is only for the message.
+    from scoring_core.runtime.primitives import (
+        Bytes,
+        Index,
+        Int32s,
+        Int64s,
+        MutableBytes,
+        put_bytes,
+    )
 
 
 class Pairs:
@@ -28,8 +39,11 @@ class Pairs:
     `failure` is why there are no more. Its utterance may have a hypothesis, but no reference.
     """
 
-    def __init__(self, table: LabelTable) -> None:
-        self.passages = table.entries
+    def __init__(self, passages: Passages) -> None:
+        self.passages = passages
+        # A name, or the entries of an MLF that give several. Most runs print none of them.
+        self.name_runs: list[bytes | tuple[Mlf, int, int]] = []
+        self._names: list[bytes] = []
         self.hypotheses = array("i")
         self.references = array("i")
         self.rec_files: list[tuple[bytes, int]] = []  # Each with the number of its first utterance.
@@ -38,32 +52,22 @@ class Pairs:
         self.file_notes: list[str] = []
         self.stopped_at_limit = False
         self.failure: HtkError | None = None
-        # An utterance that is not here is named after the entry that holds its hypothesis.
-        self.given_names: dict[int, bytes] = {}
-        self.index = table.index
 
-    def names(self, utterances: array[int]) -> list[bytes]:
-        given = self.given_names
-        if not given:
-            return self.index.names(array("i", map(self.hypotheses.__getitem__, utterances)))
-        entries = array("i", [self.hypotheses[at] for at in utterances if at not in given])
-        found = iter(self.index.names(entries))
-        return [given[at] if at in given else next(found) for at in utterances]
-
-    def name(self, utterance: int) -> bytes:
-        return self.names(array("i", [utterance]))[0]
+    def names(self) -> list[bytes]:
+        if not self._names:
+            for run in self.name_runs:
+                self._names += [run] if isinstance(run, bytes) else run[0].names_of(run[1], run[2])
+        return self._names
 
 
 @cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
 def _stem(text: Bytes, start: Index, end: Index) -> tuple[Index, Index]:
     """Where the base name starts, and where its extension does."""
     at: Index = end
     dot: Index = -1
-    while at > start and text[at - 1] != 47:
+    while at > start and text[at - 1] != ord("/"):
         at -= 1
-        if text[at] == 46 and dot < 0:
+        if text[at] == ord(".") and dot < 0:
             dot = at
     return at, end if dot < 0 else dot
 
@@ -92,42 +96,18 @@ class ReferenceNames:
         folder: Bytes = self.folder
         extension: Bytes = self.extension
         index: Index
-        size: Index = 0
-        for index in range(0, len(spans), 2):
-            size += len(folder) + spans[index + 1] - spans[index] + len(extension)
-        result = (bytearray(size), array("q", [0]) * len(spans))
+        size: Index = len(text) + len(spans) // 2 * (len(folder) + len(extension))
+        result = (bytearray(size + 8), array("q", [0]) * len(spans))
         names: MutableBytes = result[0]
         name_spans: Int64s = result[1]
         size = 0
         for index in range(0, len(spans), 2):
             start, end = _stem(text, spans[index], spans[index + 1])
             name_spans[index] = size
-            size = _append(names, size, folder, 0, len(folder))
-            size = _append(names, size, text, spans[index] if self.keeps_folder else start, end)
-            size = name_spans[index + 1] = _append(names, size, extension, 0, len(extension))
+            size = put_bytes(names, size, folder, 0, len(folder))
+            size = put_bytes(names, size, text, spans[index] if self.keeps_folder else start, end)
+            size = name_spans[index + 1] = put_bytes(names, size, extension, 0, len(extension))
         return result
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _append(target: MutableBytes, size: Index, text: Bytes, start: Index, end: Index) -> Index:
-    at: Index
-    for at in range(end - start):
-        target[size + at] = text[start + at]
-    return size + end - start
-
-
-def load_mlf(table: LabelTable, source: HtkFile, version_one: bool) -> tuple[Mlf, bytes]:
-    """Also returns what HTK prints as it loads the file."""
-    mlf = read_mlf(source, version_one)
-    table.load(mlf)
-    marks = (b".", b"///")
-    lines = source.data[:].replace(b"\r\n", b"\n").split(b"\n") if version_one else []
-    if any(line not in marks and line.strip() in marks for line in lines):
-        text = b"LoadMasterFile: . or /// on line with spaces in " + os.fsencode(source.path)
-        return mlf, warning(6551, text)
-    return mlf, b""
 
 
 def pair_up(arguments: Arguments, table: LabelTable, options: Options) -> Pairs:
@@ -141,7 +121,7 @@ def pair_up(arguments: Arguments, table: LabelTable, options: Options) -> Pairs:
 
 class _RecFiles:
     def __init__(self, table: LabelTable, options: Options) -> None:
-        self.pairs = Pairs(table)
+        self.pairs = Pairs(table.entries)
         self.table = table
         self.options = options
         self.reference_names = ReferenceNames(options)
@@ -166,7 +146,7 @@ class _RecFiles:
         self.pairs.stopped_at_limit = self.count == self.options.most_files
 
     def _add_files(self, path: bytes, hypothesis: HtkFile) -> bool:
-        """A shortcut for two different files, when no MLF is loaded. Returns whether it applied."""
+        """Pair two files, if no MLF is loaded. It saves `_add` 5% of a job of label files."""
         table, pairs = self.table, self.pairs
         if table.entries.sources or self.missing:
             return False
@@ -174,16 +154,16 @@ class _RecFiles:
         reference = None if wanted == path else table.open(wanted)
         if reference is None:
             return False
-        pairs.given_names[self.count] = path
-        pairs.hypotheses.append(-2 - table.files.add_file(hypothesis))
-        pairs.references.append(-2 - table.files.add_file(reference))
+        pairs.name_runs.append(path)
+        pairs.hypotheses.append(FIRST_FILE - table.files.add_file(hypothesis))
+        pairs.references.append(FIRST_FILE - table.files.add_file(reference))
         self.count += 1
         return True
 
     def _add_entries(self, source: HtkFile) -> None:
         table, pairs = self.table, self.pairs
         first: Index = len(table.entries)
-        mlf, text = load_mlf(table, source, self.options.version_one)
+        mlf, text = table.load(source, self.options.version_one)
         if text:
             pairs.warnings[self.count] = pairs.warnings.get(self.count, b"") + text
         for position in mlf.unclosed_patterns[:1]:
@@ -200,7 +180,8 @@ class _RecFiles:
         first_rec_entry: Index = self.first_rec_entry
         at: Index = 0
         while at < len(hypotheses) and self.count < self.options.most_files:
-            # Where each name has one match, in the usual place, look-ups cannot affect each other.
+            # Take together the entries that match only themselves and have one reference in an
+            # -I file. The order of their look-ups cannot matter.
             start: Index = at
             most: Index = 0 if table.redirections else self.options.most_files - self.count
             while (
@@ -211,6 +192,7 @@ class _RecFiles:
                 at += 1
             if at > start:
                 if not self.missing:
+                    pairs.name_runs.append((mlf, start, at))
                     pairs.hypotheses += hypotheses[start:at]
                     pairs.references += references[start:at]
                 table.answered = references[at - 1]
@@ -257,7 +239,7 @@ class _RecFiles:
             )
 
         if not self.missing:
-            self.pairs.given_names[self.count] = name
+            self.pairs.name_runs.append(name)
             self.pairs.hypotheses.append(hypothesis)
             if reference != NOT_FOUND:
                 self.pairs.references.append(reference)
@@ -266,15 +248,16 @@ class _RecFiles:
         self.count += 1
 
     def _named_file(self, name: bytes, found: int, reference: int, entry: int) -> tuple[int, range]:
-        """Correct what HTK `found` through `entry`. Also, the entries that are no reference."""
+        """The hypothesis that was meant, and the entries that must not serve as its reference.
+
+        HTK `found` a hypothesis by way of `entry`, and it may be the reference itself.
+        """
         table = self.table
         if 0 <= entry < self.first_rec_entry and table.same(found, reference):
             found = table.find_outside(name, range(entry, entry + 1))
         elif found == NOT_FOUND:
             found = table.find_leniently(name, NO_ENTRIES)
         if found == NOT_FOUND:
-            from htk_compat.hresults.missing import missing_hypothesis
-
             raise missing_hypothesis(name)
         return found, range(found, found + 1) if found >= 0 else NO_ENTRIES
 
@@ -302,24 +285,24 @@ class _RecFiles:
 
     def finish(self) -> Pairs:
         pairs = self.pairs
-        if repeated := pairs.index.repeated(self.first_rec_entry):
+        if repeated := self.table.index.repeated(self.first_rec_entry):
             pairs.notes["a reference's name occurs more than once, and only one entry is used"] = [
                 at for at, reference in enumerate(pairs.references) if reference in repeated
             ]
         # Files follow the entries in the one list of passages.
         entries: Index = len(pairs.passages)
-        pairs.passages.extend(self.table.files)
+        pairs.passages.take(self.table.files)
         passages: Int32s
         at: Index
         for passages in (pairs.hypotheses, pairs.references):
             for at in range(len(passages)):
                 if passages[at] < 0:
-                    passages[at] = entries - 2 - passages[at]
+                    passages[at] = entries + FIRST_FILE - passages[at]
         if self.missing:
-            from htk_compat.hresults.missing import missing_references
-
-            patterns = pairs.index.names(array("i", range(self.first_rec_entry)))
+            hypothesis = pairs.hypotheses[len(pairs.references)]
+            patterns = [self.table.index.pattern(entry)[0] for entry in range(self.first_rec_entry)]
+            mlf = self.options.reference_mlf
             pairs.failure = missing_references(
-                self.missing, self.count, pairs, patterns, self.options.reference_mlf
+                self.missing, self.count, pairs.passages, hypothesis, patterns, mlf
             )
         return pairs

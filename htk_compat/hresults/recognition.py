@@ -5,11 +5,12 @@ from __future__ import annotations
 from array import array
 
 from htk_compat.errors import HtkError
+from htk_compat.formats.patterns import match
 from htk_compat.hresults.options import Options
 from htk_compat.hresults.selection import Selection
 from htk_compat.hresults.utterances import Side, renamed_ids
 from scoring_core.align.aligner import align
-from scoring_core.align.alignments import Alignments
+from scoring_core.align.alignments import MOST_WORDS, Alignments
 from scoring_core.align.rules import HTK, NIST
 from scoring_core.counts import Counts
 from scoring_core.errors import TooLongError
@@ -32,6 +33,9 @@ class Recognition:
         self._places = hypotheses.place, references.place
         self._hypotheses = hypotheses.labels.lists()
         self._references = references.labels.lists()
+        longest = max(self._hypotheses.lengths() + self._references.lengths(), default=0)
+        if longest <= MOST_WORDS and not options.confusion:
+            hypotheses.passages.sources.clear()  # No message can now need the files' text.
         new_ids = _scored_ids(words, options)
         if new_ids is not None:
             self._hypotheses = self._hypotheses.relabel(new_ids)
@@ -86,8 +90,6 @@ class Speakers:
     """`names` has each item's speaker, or None where the mask does not fit."""
 
     def __init__(self, mask: bytes, utterance_names: list[bytes], alignments: Alignments) -> None:
-        from htk_compat.formats.patterns import match
-
         self.names = [match(mask, name, True) for name in utterance_names]
         self.unmatched = self.names.count(None)
         ordered = sorted(name for name in set(self.names) if name is not None)

@@ -7,6 +7,7 @@ from array import array
 import cython
 
 from htk_compat.errors import HtkError, warning
+from htk_compat.formats.label_sets import NO_LINES
 from htk_compat.hresults.options import Options
 from htk_compat.hresults.rec_files import Pairs
 from htk_compat.hresults.utterances import Side
@@ -16,6 +17,8 @@ if cython.compiled:
 else:
     from scoring_core.runtime.primitives import Index, Int32s, Int64s
 
+_NO_LINES = cython.declare(Index, NO_LINES)
+
 
 class Selection:
     """Scored item n is utterance utterances[n]: the list references[n] against each of the
@@ -24,17 +27,18 @@ class Selection:
     The run reaches `length` utterances, and then fails if there is a `failure`.
     """
 
-    def __init__(self, size: int) -> None:
-        self.utterances = array("i", [0]) * size
-        self.references = array("i", [0]) * size
-        self.hypotheses = array("i", [0]) * size
-        self.counts = array("i", [0]) * size
+    def __init__(self, pairs: Pairs, hypotheses: Side, references: Side, options: Options) -> None:
+        self.utterances, self.references, self.hypotheses, self.counts = (
+            array("i", [0]) * len(pairs.references) for _ in range(4)
+        )
         self.length = 0
-        self.failure: HtkError | None = None
+        self.failure = pairs.failure
         # What HTK prints before an utterance is scored, and after its last alternative.
-        self.warnings: dict[int, bytes] = {}
+        self.warnings = pairs.warnings
         self.late_warnings: dict[int, bytes] = {}
-        self.notes: dict[str, list[int]] = {}
+        self.notes = pairs.notes
+        sides = _Lists(hypotheses, self), _Lists(references, self)
+        self.keep(_walk(self, sides[0], sides[1], pairs, options))
 
     def warn(self, utterance: int, text: bytes) -> None:
         self.warnings[utterance] = self.warnings.get(utterance, b"") + text
@@ -53,9 +57,10 @@ class _Lists:
     """The alternatives of one side that TRANSALT leaves: `count` of them from `first`."""
 
     side: Side
+    selection: Selection
+    warnings: dict[int, bytes]
     first_lists: Int64s
-    lines: Int64s
-    deepest: Int64s
+    deepest: Int32s
     only_alternative: Index
     only_level: Index
     level: Index
@@ -63,11 +68,9 @@ class _Lists:
     first: Index
     count: Index
 
-    def __init__(self, side: Side) -> None:
-        self.side = side
-        self.first_lists = side.labels.first_lists
-        self.lines = side.labels.lines
-        self.deepest = side.labels.deepest
+    def __init__(self, side: Side, selection: Selection) -> None:
+        self.side, self.selection, self.warnings = side, selection, side.labels.warnings
+        self.first_lists, self.deepest = side.labels.first_lists, side.labels.deepest
         self.only_alternative = side.only_alternative
         self.only_level = max(side.only_level - 1, 0)
         self.level = side.level
@@ -76,9 +79,13 @@ class _Lists:
         )
 
     @cython.cfunc
-    def load(self, utterance: Index) -> cython.int:
+    def load(self, utterance: Index) -> cython.bint:
+        """False after the last utterance."""
+        if self.warnings and utterance in self.warnings:
+            self.selection.warn(utterance, self.warnings[utterance])
         if utterance + 1 == len(self.first_lists):
-            raise self.side.labels.failure or _EndOfPairs
+            self.selection.failure = self.side.labels.failure or self.selection.failure
+            return False
         self.first = self.first_lists[utterance]
         self.count = self.first_lists[utterance + 1] - self.first
         if self.only_alternative:
@@ -86,144 +93,85 @@ class _Lists:
             self.count = 0 < self.only_alternative <= self.count
         at: Index
         for at in range(self.first, self.first + self.count):
-            if self.deepest[at] < self.only_level:
-                raise HtkError(
-                    f"{self.side.place(utterance)}: TRANSLEV asks for a level that is not here",
-                    (6570, f"FilterLevel: level {self.only_level} > max[{self.deepest[at]}]"),
-                )
-        return 0
+            deepest: Index = max(self.deepest[at], 0)
+            if deepest < self.only_level:
+                report = f"FilterLevel: level {self.only_level} > max[{deepest}]"
+                raise self.error(utterance, "TRANSLEV asks for a level that is not here", report)
+        return True
 
     @cython.cfunc
-    def check_level(self, utterance: Index, at: Index, selection: Selection) -> cython.int:
+    def check_level(self, utterance: Index, at: Index) -> None:
         if not self.level_exists:
             deepest = 0 if self.side.only_level > 0 else self.deepest[at]
-            raise HtkError(
-                f"{self.side.place(utterance)}: no label is at level {self.level}; "
-                "lower REFLEVEL or TESTLEVEL",
-                (6570, f"GetAuxLabN: aux idx {self.level} > max[{deepest}]"),
-            )
+            problem = f"no label is at level {self.level}; lower REFLEVEL or TESTLEVEL"
+            report = f"GetAuxLabN: aux idx {self.level} > max[{deepest}]"
+            raise self.error(utterance, problem, report)
         if self.deepest[at] < self.level:
-            selection.note(utterance, "a transcription without the level asked for counts as empty")
-        return 0
+            reason = "a transcription without the level asked for counts as empty"
+            self.selection.note(utterance, reason)
 
     @cython.cfunc
-    def require_labels(self, utterance: Index, role: str) -> cython.int:
+    def require_labels(self, utterance: Index, role: str) -> None:
         if not self.count:
             cure = "lower TRANSALT" if self.only_alternative else "give it a label or remove it"
-            raise HtkError(
-                f"{self.side.place(utterance)}: this {role} has no labels; {cure}",
-                (6570, "GetLabelList: n[1] > numLists[0]"),
-            )
-        return 0
+            report = "GetLabelList: n[1] > numLists[0]"
+            raise self.error(utterance, f"this {role} has no labels; {cure}", report)
+
+    def error(self, utterance: int, problem: str, report: str) -> HtkError:
+        return HtkError(f"{self.side.place(utterance)}: {problem}", (6570, report))
 
 
-class _EndOfPairs(Exception):
-    pass
-
-
-def select(pairs: Pairs, hypotheses: Side, references: Side, options: Options) -> Selection:
-    """Walk the utterances in order, meeting warnings and errors where HTK would."""
-    selection = Selection(len(pairs.references))
-    walk = _Walk(pairs, hypotheses, references, options, selection)
+def _walk(
+    selection: Selection,
+    hypotheses: _Lists,
+    references: _Lists,
+    pairs: Pairs,
+    options: Options,
+) -> int:
+    """Meet each warning and error where HTK would. Returns the number of items."""
+    utterances: Int32s = selection.utterances
+    reference_lists: Int32s = selection.references
+    hypothesis_lists: Int32s = selection.hypotheses
+    counts: Int32s = selection.counts
+    spotting: cython.bint = options.spotting
+    renaming: cython.bint = bool(options.equivalences or options.ignore_case)
+    most: Index = 1 if spotting else options.alternatives
+    utterance: Index = 0
+    items: Index = 0
     try:
-        walk.run()
-    except HtkError as error:
-        selection.failure = error
-    except _EndOfPairs:
-        selection.failure = pairs.failure
-    selection.length = walk.utterance
-    items = walk.items
-    del walk  # Arrays cannot shrink while they are viewed.
-    selection.keep(items)
-    return selection
-
-
-@cython.final
-@cython.cclass
-class _Walk:
-    utterance = cython.declare(Index, visibility="readonly")
-    items = cython.declare(Index, visibility="readonly")
-    pairs: Pairs
-    hypotheses: _Lists
-    references: _Lists
-    options: Options
-    selection: Selection
-
-    def __init__(
-        self,
-        pairs: Pairs,
-        hypotheses: Side,
-        references: Side,
-        options: Options,
-        selection: Selection,
-    ) -> None:
-        self.utterance = self.items = 0
-        self.pairs = pairs
-        self.hypotheses = _Lists(hypotheses)
-        self.references = _Lists(references)
-        self.options = options
-        self.selection = selection
-
-    def run(self) -> None:
-        selection: Selection = self.selection
-        utterances: Int32s = selection.utterances
-        reference_lists: Int32s = selection.references
-        hypothesis_lists: Int32s = selection.hypotheses
-        counts: Int32s = selection.counts
-        hypotheses: _Lists = self.hypotheses
-        references: _Lists = self.references
-        spotting: cython.bint = self.options.spotting
-        renaming: cython.bint = bool(self.options.equivalences or self.options.ignore_case)
-        most: Index = 1 if spotting else self.options.alternatives
-        loading_warnings = (
-            self.pairs.warnings,
-            hypotheses.side.labels.warnings,
-            references.side.labels.warnings,
-        )
-        any_warnings: cython.bint = any(loading_warnings)
-        while True:
-            utterance: Index = self.utterance
-            if any_warnings:
-                selection.warn(utterance, loading_warnings[0].get(utterance, b""))
-                selection.warn(utterance, loading_warnings[1].get(utterance, b""))
-            hypotheses.load(utterance)
-            if any_warnings:
-                selection.warn(utterance, loading_warnings[2].get(utterance, b""))
-            references.load(utterance)
+        while hypotheses.load(utterance) and references.load(utterance):
             references.require_labels(utterance, "reference")
             count: Index = 0
-            if not references.lines[references.first]:
-                selection.warn(
-                    utterance, self._empty(b"MatchFiles: Reference Transcription File %b is Empty")
-                )
+            if references.deepest[references.first] == _NO_LINES:
+                text = b"MatchFiles: Reference Transcription File %b is Empty"
+                selection.warn(utterance, warning(3330, text % pairs.names()[utterance]))
             else:
                 if renaming:  # HTK renames a reference even if its hypothesis is empty.
-                    references.check_level(utterance, references.first, selection)
+                    references.check_level(utterance, references.first)
                 if spotting:
                     hypotheses.require_labels(utterance, "hypothesis")
                 elif not hypotheses.count:
                     selection.note(utterance, "an empty hypothesis is left out of every count")
                 while count < min(most, hypotheses.count):
-                    if not hypotheses.lines[hypotheses.first + count]:
-                        self._warn_of_empty_list(count, spotting)
+                    if hypotheses.deepest[hypotheses.first + count] == _NO_LINES:
+                        text = _empty_list(pairs.names()[utterance], count + 1, spotting)
+                        selection.late_warnings[utterance] = warning(3330, text)
                         break
-                    references.check_level(utterance, references.first, selection)
-                    hypotheses.check_level(utterance, hypotheses.first + count, selection)
+                    references.check_level(utterance, references.first)
+                    hypotheses.check_level(utterance, hypotheses.first + count)
                     count += 1
             if count:
-                utterances[self.items] = utterance
-                reference_lists[self.items] = references.first
-                hypothesis_lists[self.items] = hypotheses.first
-                counts[self.items] = count
-                self.items += 1
-            self.utterance += 1
+                utterances[items], counts[items] = utterance, count
+                reference_lists[items], hypothesis_lists[items] = references.first, hypotheses.first
+                items += 1
+            utterance += 1
+    except HtkError as error:
+        selection.failure = error
+    selection.length = utterance
+    return items
 
-    def _empty(self, text: bytes) -> bytes:
-        return warning(3330, text % self.pairs.name(self.utterance))
 
-    def _warn_of_empty_list(self, index: int, spotting: bool) -> None:
-        self.selection.late_warnings[self.utterance] = self._empty(
-            b"MatchSpotFile: Test Output File %b is Empty"
-            if spotting
-            else b"MatchRecFiles: Test Output List %%b(%d) is Empty" % (index + 1)
-        )
+def _empty_list(name: bytes, number: int, spotting: bool) -> bytes:
+    if spotting:
+        return b"MatchSpotFile: Test Output File %b is Empty" % name
+    return b"MatchRecFiles: Test Output List %b(%d) is Empty" % (name, number)

@@ -187,6 +187,64 @@ def test_every_file_with_a_byte_order_mark(hresults, line_end):
     assert hresults("-p -C c -S s -I ref.mlf list", saved).counts == ONE_WRONG
 
 
+@pytest.mark.parametrize("ending", ["\x1a", "\x1a\n", "\x1a\r\n"])
+def test_every_file_with_a_dos_end_of_file_byte(hresults, ending):
+    files = {"c": '#include "d"\n', "d": "IGNORECASE = T\n", "s": "rec.mlf\n", "list": "A\nB\nC\n"}
+    files |= both(REFERENCE, HYPOTHESIS)
+    command = "-p -C c -S s -I ref.mlf list"
+    clean = hresults(command, files)
+    run = hresults(command, {name: text + ending for name, text in files.items()})
+    assert run.stdout.split("Rec :")[1] == clean.stdout.split("Rec :")[1]
+    assert (run.counts, run.stderr) == (ONE_WRONG, "")
+
+
+@pytest.mark.parametrize(
+    ("switches", "text", "noted"),
+    [
+        ("", "a\nb\n\x1a", True),
+        ("", "a\r\nb\r\n\x1a\r\n", True),
+        ("", "a\nb\x1a", True),
+        ("", '#!MLF!#\n"x.rec"\na\nb\n\x1a', True),
+        pytest.param("", f'#!MLF!#\n{" " * (1 << 20)}\n"x.rec"\na\nb\n\x1a', True, id="large"),
+        ("-g TIMIT", "0 1 a\n1 2 b\n\x1a", False),
+        ("-g ESPS", "#\n1 121 a\n2 121 b\n\x1a", False),
+        ("-g SCRIBE", "LBB: 0, , 1, a\nLBB: 1, , 2, b\n\x1a", False),
+    ],
+)
+def test_a_dos_end_of_file_byte_is_no_label(hresults, switches, text, noted):
+    run = hresults(f"{switches} list x.rec", {"x.lab": "a\nb\n", "x.rec": text})
+    assert run.counts == ALL_RIGHT
+    assert ("HTK takes a DOS end-of-file byte" in run.stderr) == noted == bool(run.stderr)
+
+
+@pytest.mark.parametrize(
+    ("config", "counts", "name"),
+    [
+        ("HNET: A = a\nHNET: A += b\nHPARM: TARGETKIND ~\nIGNORECASE = T", ALL_RIGHT, "WORD"),
+        ("IGNORECASE = T\nIGNORECASE ~", ONE_WRONG, "WORD"),
+        ("IGNORECASE = T\nHRESULTS: IGNORECASE = F\nHRESULTS:IGNORECASE~", ALL_RIGHT, "WORD"),
+        ("IGNORECASE += T\nPHONELABEL = PH\nPHONELABEL+=ONE", ALL_RIGHT, "PHONE"),
+    ],
+)
+def test_htk_3_5_configuration(hresults, config, counts, name):
+    run = hresults("-C c list x.rec", {"c": config, "x.lab": "a\nb\n", "x.rec": "a\nB\n"})
+    assert run.counts == counts
+    assert f"\n{name}: %Corr=" in run.stdout
+
+
+@pytest.mark.parametrize("switches", ['-e "-pau-" b', "-e b '-pau-'", '-z "-pau-" -e "-pau-" b'])
+def test_switches_in_a_script(hresults, switches):
+    files = {"s": switches + " list x.rec", "x.lab": "a\n-pau-\n", "x.rec": "a\nb\n"}
+    run = hresults("-S s", files)
+    assert run.counts == (1 if "-z" in switches else 2, 0, 0, 0)
+    assert "note: HTK loses the value of a -e, -k or -z" in run.stderr
+
+
+def test_a_quoted_number_in_a_script(hresults):
+    files = {"s": '-d "2" list x.rec', "x.lab": "a\nb\n", "x.rec": "c\n///\na\nb\n"}
+    assert hresults("-S s", files).counts == ALL_RIGHT
+
+
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("name", ["c", "s", "list", "ref.mlf", "rec.mlf"])
 def test_utf16_is_refused_by_name(hresults, name, encoding):

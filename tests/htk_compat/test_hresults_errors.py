@@ -53,6 +53,7 @@ FILES = {"w.lab": "a\n", "x.lab": "a\n", "list": "a\n"}
         ("-C c", {"c": "TRANSLEV = 2", "rec": START}, 6570, "rec:2: TRANSLEV asks"),
         ("-C c", {"c": "TESTLEVEL = 1", "rec": START}, 6570, "rec:2: no label is at level 1"),
         ("-C c", {"c": "\nNISTSCORE = 1"}, 5072, "c:2: NISTSCORE must be T or F"),
+        ("-C c", {"c": "TRACE = 1\nTRACE += 2"}, 5072, "c:2: TRACE must be a whole number"),
         ("-C c", {"c": "A = 1\nB 2\n"}, 3300, "c:2: a setting is"),
         ("-C c", {"c": '\n#include "d"'}, 3300, "(included at c:2)"),
         ("-C c", {"c": '#include "c"'}, 3300, "c:1: files include each other"),
@@ -78,14 +79,35 @@ def test_missing_references_are_counted_and_the_nearest_shown(hresults):
     )
 
 
-def test_an_utterance_past_the_limit(hresults):
-    run = hresults("list x.rec", {"x.lab": "a\n", "x.rec": "a\n" * (MOST_WORDS + 1)})
+@pytest.mark.parametrize(
+    ("patterns", "name", "nearest"),
+    [
+        ("d/ann/lamp/t1.lab d/bob/lump/t1.lab d/bob/door/t2.lab", "d/bob/lamp/t1", 1),
+        ("d/ann/lamp/t1.lab d/bob/lamp/t2.lab", "d/bob/lamp/t1", 1),
+        ("*/ann_10.lab */bob_01.lab */Ann_01.lab", "out/ann_01", 2),
+        ("*/x_long.lab */ax_long_name.lab", "x_long_name", 1),
+        ("/d/t2.lab /corpus/robert/t1.lab", "t1", 1),
+        ("*/t2.lab d/bob/t3.lab", "d/bob/t1", 1),
+    ],
+)
+def test_the_nearest_pattern_is_the_fewest_edits_away(hresults, patterns, name, nearest):
+    references = "#!MLF!#\n" + "".join(f'"{pattern}"\na\n.\n' for pattern in patterns.split())
+    run = hresults("-I ref list rec", {"ref": references, "rec": f'#!MLF!#\n"{name}.rec"\na\n.\n'})
+    wanted = patterns.split()[nearest].removeprefix("*/")
+    assert f"the nearest pattern is {wanted} at ref:{2 + 3 * nearest};" in run.stderr
+
+
+@pytest.mark.parametrize("switches", ["", "-d 2"])
+@pytest.mark.parametrize("long", ["x.lab", "x.rec"])
+def test_the_word_limit_names_the_file_that_is_past_it(hresults, switches, long):
+    files = {"w.lab": "a", "w.rec": "a\n///\nb", "x.lab": "a", "x.rec": "a"}
+    run = hresults(f"{switches} list w.rec x.rec", files | {long: "a\n" * (MOST_WORDS + 1)})
     assert (run.status, run.stdout) == (5105 % 256, "")
-    assert "x.rec:1: an utterance has 1,000,001 words" in run.stderr
+    assert f"HResults: {long}:1: an utterance has 1,000,001 words" in run.stderr
 
 
 DAMAGE = [b"\n", b"\r", b" ", b".", b'"', b"'", b"\\", b"///", b"\0", b"\xff", b"*", b"1", b"-"]
-DAMAGE += [b"\n.\n", b"->", b"#", b"=", b",", b"1e999", b"\\12", b"#include ", b":"]
+DAMAGE += [b"\n.\n", b"->", b"#", b"=", b",", b"1e999", b"\\12", b"#include ", b":", b"\x1a"]
 
 
 @pytest.mark.every_build

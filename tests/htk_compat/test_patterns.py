@@ -52,4 +52,4 @@ def test_the_index_finds_what_a_scan_does(patterns, name):
         first = next((entry for entry in expected if entry >= start), len(patterns))
         assert index.first_match(name, start) == first
     (sole,) = index.sole_matches(name, array("q", [0, len(name)]))
-    assert sole == -1 or expected == [sole]
+    assert sole < 0 or expected == [sole]
