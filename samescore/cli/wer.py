@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from itertools import product
 from typing import TYPE_CHECKING, Annotated, cast
@@ -123,6 +124,7 @@ def wer(
         choice = cast("Alternations", alternations)  # TranscriptFile checks it.
         return TranscriptFile(path, form, symbols, choice, column)
 
+    gc.disable()  # A table's rows are not garbage, and searching them again costs a quarter.
     check_files([reference, *(hypotheses or ()), utt2spk, symbols], html, "--html")
     if not hypotheses and ref_format == "auto":
         ref_format = hyp_format

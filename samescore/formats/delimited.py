@@ -30,7 +30,7 @@ def has_heading_or_quotes(file: Input) -> bool:
     """Whether two columns parted by a tab need more care than Kaldi's text does."""
     rows = [decoded(line).split("\t") for line in islice(file.sample.values(), MOST_TITLE_LINES)]
     headed = _heading_index(rows, set()) == 0 and len(rows[0][-1].split()) <= 2
-    return headed or (b'\t"' in file.text and _is_quoted(decoded(file.text), "\t"))
+    return headed or (b'\t"' in file.text and _is_quoted(file.text, "\t"))
 
 
 def parse_tsv(file: Input) -> Table:
@@ -59,7 +59,7 @@ def _given_names(file: Input) -> set[str]:
 
 
 def _parse(file: Input, delimiter: str) -> Table:
-    numbered = list(_rows(decoded(file.text), delimiter, file.name))
+    numbered = list(_rows(file.text, delimiter, file.name))
     if not numbered:
         raise InputError("this table is empty", file.name)
     start = _heading_index([row for _, row in numbered[:MOST_TITLE_LINES]], _given_names(file))
@@ -74,7 +74,7 @@ def _parse(file: Input, delimiter: str) -> Table:
             continue
         if len(row) == width - 1 and delimiter == "\t":  # Editors drop a tab at a line's end.
             row.append("")
-        if len(row) < width or any(map(str.strip, row[width:])):
+        if len(row) != width and (len(row) < width or any(map(str.strip, row[width:]))):
             problem = f"this row has {len(row)} cells, and the first has {width}"
             if len(row) > width:
                 problem += f"; a cell that holds {delimiter!r} needs quotes round it"
@@ -125,11 +125,12 @@ def _has_digit(cell: str) -> bool:
     return any(map(str.isdigit, cell))
 
 
-def _rows(text: str, delimiter: str, source: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: bytes, delimiter: str, source: str) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not a blank line, and the line that it starts on."""
     is_raw = delimiter in "\t|" and not _is_quoted(text, delimiter)
+    text = re.sub(rb"\n +(?=\n|\Z)", b"\n", text)  # Lines of spaces are blank too.
     reader = csv.reader(
-        io.StringIO(re.sub(r"\n +(?=\n|\Z)", "\n", text)),  # Lines of spaces are blank too.
+        io.TextIOWrapper(io.BytesIO(text), "utf-8", "surrogateescape", newline=""),
         delimiter=delimiter,
         quoting=csv.QUOTE_NONE if is_raw else csv.QUOTE_MINIMAL,
         skipinitialspace=not is_raw,
@@ -149,13 +150,14 @@ def _rows(text: str, delimiter: str, source: str) -> Iterator[tuple[int, list[st
         csv.field_size_limit(usual_limit)
 
 
-def _is_quoted(text: str, delimiter: str) -> bool:
+def _is_quoted(data: bytes, delimiter: str) -> bool:
     """Whether a program put the quotes round the cells, and not a transcriber round some speech.
 
     Then every quote is part of a quoted cell, and some cell needed its quotes or all have them.
     """
-    if '"' not in text:
+    if b'"' not in data:
         return False
+    text = decoded(data)
     cell = re.compile(_QUOTED_CELL % ((re.escape(delimiter),) * 4))
     bare, quoted = cell.sub("", text), "".join(found[1:-1] for found in cell.findall(text))
     if '"' in bare:

@@ -29,21 +29,23 @@ def parse_recogs(file: Input) -> Table:
             problem = "expected `id: ref=...`, or the `hyp=...` of the id above"
             raise InputError(problem, file.name, number)
         if found[2] in ("ref", "hyp"):  # Other lines have timestamps.
-            rows[-1][found[2]] = _words(found[3], file.name, number)
+            rows[-1][found[2]] = _sentence(found[3], file.name, number)
     return table_of_records(rows, file.name, numbers.__getitem__)
 
 
-def _words(text: str, source: str, line: int) -> object:
-    """A list as Python prints it. Some recipes write a plain sentence."""
-    if not re.match(r"""\[(['"]|\]$|$)""", text):
+def _sentence(text: str, source: str, line: int) -> str:
+    """From a list as Python prints it. Some recipes write a plain sentence."""
+    if text == "[]":
+        return ""
+    if not text.startswith(("['", '["')) and text != "[":
         return text
-    # Parsing Python is thirty times slower, and most lists have no quote or escape in a word.
-    words = text[2:-2].split("', '")
-    if text.endswith("']") and text.count("'") == 2 * len(words) and "\\" not in text:
-        return words
+    if text.endswith(("']", '"]')) and "\\" not in text:  # Parsing Python is far slower.
+        for separator in ("', '", "', \"", "\", '", '", "') if '"' in text else ("', '",):
+            text = text.replace(separator, " ")
+        return text[2:-2]
     import ast
 
     try:
-        return ast.literal_eval(text)
+        return " ".join(ast.literal_eval(text))
     except (SyntaxError, ValueError, TypeError, RecursionError):
         raise InputError("this list of words is broken or cut short", source, line) from None

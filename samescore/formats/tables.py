@@ -1,5 +1,6 @@
 """Tables of named columns, however they were saved: which column is which, and their corpora."""
 
+from array import array
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -10,6 +11,7 @@ from samescore.formats.inputs import Reading, encoded
 from samescore.formats.sentences import to_transcripts
 from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError, shown
+from scoring_core.runtime.vocabulary import Vocabulary
 
 REFERENCE_NAMES = (
     *("reference", "references", "ref", "refs", "ref_text", "reference_text"),
@@ -53,6 +55,7 @@ class Table:
         self.names = names
         self.column = cache(column)
         self._line = line
+        self._ids: dict[int, array[int] | None] = {}
         self._roles = list(roles or map(plain_name, names))
         self.description = ", ".join(shown(encoded(n), 30) for n in names[:MOST_COLUMNS_SHOWN])
 
@@ -82,6 +85,15 @@ class Table:
         own = self.called(REFERENCE_NAMES if is_reference else HYPOTHESIS_NAMES)
         free = [at for at in own or self.called(TEXT_NAMES) if at not in self.find(taken)]
         return free or (self.called(TEXT_NAMES) if not own else [])
+
+    def ids(self, column: int, vocabulary: Vocabulary) -> "array[int] | None":
+        """None if the column is blank."""
+        if column not in self._ids:
+            labels = _labels(self.column(column))
+            self._ids[column] = (
+                vocabulary.intern_all(list(map(encoded, labels))) if any(labels) else None
+            )
+        return self._ids[column]
 
     def unknown_texts(self) -> list[int]:
         """The columns with unusual names that have sentences."""
@@ -118,9 +130,8 @@ class TableCorpus(Corpus):
         ids = None
         self.format = f"column {table.names[self.column]}"
         for at in (table.find(named.id) or table.called(ID_NAMES))[:1]:
-            if any(labels := _labels(table.column(at))):
-                ids = vocabularies.ids.intern_all(list(map(encoded, labels)))
-                self.format += f", ids from {table.names[at]}"
+            ids = table.ids(at, vocabularies.ids)
+            self.format += f", ids from {table.names[at]}" * (ids is not None)
         super().__init__(transcripts, ids, vocabularies, table.source, table.place)
         for at in (table.find(named.speaker) or table.called(SPEAKER_NAMES))[:1] * is_reference:
             if all(labels := _labels(table.column(at))):
@@ -145,7 +156,9 @@ class TableCorpus(Corpus):
                 "no column is known to hold the hypotheses: name one with --hyp-column, or give"
                 " their file"
             )
-        if table is not other and other.called(HYPOTHESIS_NAMES):
+        if table is other:
+            self.format = f"column {table.names[self.column]}"
+        elif other.called(HYPOTHESIS_NAMES):
             self.notes += (f"{other.source} has hypotheses too; name it again to rank them",)
         if self.ids != references.ids or len(self) != len(references):
             return
@@ -190,6 +203,8 @@ def _texts(table: Table, column: int) -> list[Any]:
 
 def _labels(values: list[Any]) -> list[str]:
     """As ids or speakers. Any kind of missing value, NaN among them, is empty."""
+    if {str}.issuperset(map(type, values)):
+        return list(map(str.strip, values))
     return [
         value.strip()
         if isinstance(value, str)

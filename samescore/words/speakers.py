@@ -2,6 +2,7 @@
 
 import os
 import re
+from array import array
 from collections.abc import Mapping, Sequence, Set
 
 from samescore.formats.inputs import Reading, decoded, encoded
@@ -9,7 +10,8 @@ from samescore.words.folders import full_names
 from samescore.words.settings import Settings
 from samescore.words.units import comparable
 from scoring_core.corpus import Corpus, keyed_lines
-from scoring_core.errors import InputError, SamescoreError
+from scoring_core.errors import InputError, SamescoreError, shown
+from scoring_core.ids import find_entries
 from scoring_core.runtime.vocabulary import Vocabularies
 
 Speakers = str | os.PathLike[str] | Mapping[str, str] | Sequence[str]
@@ -42,8 +44,16 @@ def find_speakers(
     if listed is None:
         return only_chosen(references.speakers or ())
     if isinstance(listed, str | os.PathLike):
-        path = os.fspath(listed)
-        return _by_id(_read_utt2spk(path, reading), ids(), path, settings)
+        table = _read_utt2spk(os.fspath(listed), reading)
+        names = list(map(decoded, table.vocabularies.words.words()))
+        if references.ids and table.ids:
+            entries = find_entries(references.ids, table.ids, len(table.vocabularies.ids))[0]
+            if -1 not in entries:
+                tokens = map(table.transcripts.tokens.__getitem__, entries)
+                return only_chosen(list(map(names.__getitem__, tokens)))
+        owners = map(names.__getitem__, table.transcripts.tokens)
+        by_id = dict(zip(map(decoded, table.all_ids()), owners, strict=True))
+        return _by_id(by_id, ids(), table.source, settings)
     if isinstance(listed, Mapping):
         by_id = {str(key): str(speaker) for key, speaker in listed.items()}
         return _by_id(by_id, ids(), "speakers", settings)
@@ -100,19 +110,20 @@ def _by_pattern(pattern: str, ids: Sequence[str]) -> list[str]:
     return speakers
 
 
-def _read_utt2spk(path: str, reading: Reading) -> dict[str, str]:
-    text = reading.spaced(reading.text_of(path))
-    table = keyed_lines(text, path, Vocabularies())
-    lengths = table.transcripts.lengths()
-    for at in range(len(lengths) if set(lengths) - {1} else 0):
+def _read_utt2spk(path: str, reading: Reading) -> Corpus:
+    """Each transcript is one word, so token n is the speaker of line n."""
+    vocabularies = Vocabularies()
+    vocabularies.ids = reading.vocabularies.ids
+    table = keyed_lines(reading.spaced(reading.text_of(path)), path, vocabularies)
+    lengths, speakers = table.transcripts.lengths(), table.transcripts.tokens
+    for at in range(len(lengths) if lengths.count(1) < len(lengths) else 0):
         if lengths[at] != 1:
             problem = f"a line of utt2spk is 'utterance speaker'; this has {lengths[at] + 1} fields"
             raise table.error(at, problem)
-    names = list(map(decoded, table.vocabularies.words.words()))
-    ids = list(map(decoded, table.all_ids()))
-    owners = list(map(names.__getitem__, table.transcripts.tokens))
-    speakers = dict(zip(reversed(ids), reversed(owners), strict=True))  # An id's first line wins.
-    for at in range(len(ids) if len(speakers) < len(ids) else 0):
-        if speakers[ids[at]] != owners[at]:
-            raise table.error(at, f"'{ids[at]}' already has the speaker '{speakers[ids[at]]}'")
-    return speakers
+    ids = table.ids or array("i")
+    firsts, repeats = find_entries(ids, ids, len(vocabularies.ids))
+    for at, first in enumerate(firsts if repeats else ()):
+        if speakers[at] != speakers[first]:
+            speaker = shown(vocabularies.words.word(speakers[first]))
+            raise table.error(at, f"'{shown(table.id(at))}' already has the speaker '{speaker}'")
+    return table
