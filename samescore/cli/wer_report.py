@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import attrgetter
 
 from samescore.cli.terminal import print_json, print_table, printable
 from samescore.words import figures
@@ -46,7 +47,7 @@ def print_report(
         print(printable(note))
 
 
-def _print_section(header: list[str], rows: list[list[str]], names: int = 1) -> None:
+def _print_section(header: list[str], rows: Sequence[Sequence[str]], names: int = 1) -> None:
     if rows:
         print_table(header, rows, names)
         print()
@@ -57,10 +58,10 @@ def _speaker_rate(counts: Counts) -> str:
 
 
 def _print_speakers(result: WerResult) -> None:
-    rows = [
-        [name, *map(str, figures.count_cells(counts)), _speaker_rate(counts)]
-        for name, counts in result.speakers.items()
-    ]
+    speakers = result.speakers
+    # By columns, which takes half the time with 100,000 speakers.
+    columns = [map(str, map(attrgetter(name), speakers.values())) for name in figures.COUNT_COLUMNS]
+    rows = list(zip(speakers, *columns, map(_speaker_rate, speakers.values()), strict=True))
     _print_section(["Speaker", *figures.count_header(result)], rows)
 
 

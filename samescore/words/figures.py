@@ -9,6 +9,7 @@ from scoring_core.counts import Counts
 
 UNDEFINED = "n/a"
 IDS_SHOWN = 3
+COUNT_COLUMNS = ("utterances", "words", "substitutions", "deletions", "insertions")
 RATE_NAMES = {"word": "WER", "character": "CER"}
 
 
@@ -47,8 +48,7 @@ def count_header(result: WerResult) -> list[str]:
 
 def count_cells(counts: Counts) -> list[int]:
     """The columns of `count_header` before the rate."""
-    errors = (counts.substitutions, counts.deletions, counts.insertions)
-    return [counts.utterances, counts.words, *errors]
+    return [getattr(counts, name) for name in COUNT_COLUMNS]
 
 
 def ranking_table(ranking: Sequence[RankedSystem]) -> tuple[list[str], list[list[str]]]:
