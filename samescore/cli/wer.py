@@ -103,8 +103,10 @@ def wer(
         typer.Option("--optional-words", help="Forgive (words) and frag-, as sclite -D -F does."),
     ] = False,
     encoding: Annotated[str, typer.Option(help="Of the files, such as gbk or utf-16.")] = "utf-8",
-    replications: Annotated[int, typer.Option(help="For the interval and the test.")] = 1000,
-    seed: Annotated[int, typer.Option(help="For the interval and the test.")] = 1,
+    replications: Annotated[
+        int, typer.Option(help="For the test; 0 also drops the interval.")
+    ] = 1000,
+    seed: Annotated[int, typer.Option(help="For the test.")] = 1,
     top: Annotated[int, typer.Option(min=0, help="How many common errors to list.")] = 10,
     alignments: Annotated[
         bool, typer.Option("--alignments", help="Show each utterance's alignment.")
@@ -161,13 +163,10 @@ def wer(
             encoding=encoding,
             replications=replications,
             seed=seed,
-            progress=lambda done, total: progress(done, 2 * total + 1),
+            progress=lambda done, total: progress(done, total + 1),
         )
         if not results[0].counts.utterances:
             raise InputError("there are no utterances to score", reference)
-        for done, result in enumerate(results, len(results) + 1):
-            _ = result.interval  # Slow on a large test set, so it belongs under the bar.
-            progress(done, 2 * len(results) + 1)
         ranking = rank_systems(results)
         if html is not None:
             from samescore.words.page import write_html

@@ -110,7 +110,7 @@ def method_notes(ranking: Sequence[RankedSystem]) -> list[str]:
         inputs.setdefault(result.format, []).append(result.name if results[1:] else "hypothesis")
     formats = [f"{form} ({', '.join(names)})" for form, names in inputs.items()]
     if any(inputs):  # Sentences in memory have no format.
-        notes.append(f"Read as: {', '.join(formats if len(inputs) > 1 else inputs)}")
+        notes.append(f"Read as: {'; '.join(formats if len(inputs) > 1 else inputs)}")
     return notes
 
 

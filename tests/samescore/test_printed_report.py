@@ -97,7 +97,7 @@ def test_formats_advice_and_references_left_out(printed):
     assert lines[-4:-1] == [
         "Advice: x",
         "References left out, for want of a hypothesis: 2 (u1, u2)",
-        "Read as: csv (reference), trn (hypothesis)",
+        "Read as: csv (reference); trn (hypothesis)",
     ]
     assert (document["reference_format"], document["left_out"]) == ("csv", ["u1", "u2"])
     assert (document["systems"][0]["format"], document["systems"][0]["advice"]) == ("trn", ["x"])
