@@ -1,0 +1,69 @@
+"""What scoring trn and scoring ctm share: reading a file, and aligning."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from nist_compat.formats.rows import Rows
+from nist_compat.sclite.system import System
+from scoring_core.align.aligner import align
+from scoring_core.align.rules import SCLITE
+from scoring_core.errors import InputError, LimitError, TooLongError, place
+from scoring_core.runtime.files import read_input
+from scoring_core.runtime.text import clean_text, line_number
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from nist_compat.sclite.options import Input, Options
+    from nist_compat.sclite.words import Words
+    from scoring_core.transcripts import Transcripts
+
+
+class Text:
+    """A file's `text`, in small letters unless -s is given, and its `comments` as written."""
+
+    def __init__(self, path: str, options: Options) -> None:
+        self.path = path
+        text = clean_text(read_input(path), path)
+        if options.encoding.is_utf8 and not text.isascii():
+            _require_utf8(text, path)
+        self.comments = Rows(text, path).comments if b";" in text else []
+        self.text = text if options.case_sensitive else options.encoding.lower(text)
+
+
+def _require_utf8(text: bytes, path: str) -> None:
+    from nist_compat.sclite.characters import first_invalid_utf8
+
+    at = 0
+    while (at := first_invalid_utf8(text, at)) >= 0:
+        if not text.startswith((b";;", b"**"), text.rfind(b"\n", 0, at) + 1):
+            problem = "this is not UTF-8; convert the file, or name its encoding with -e"
+            raise InputError(problem, path, line_number(text, at))
+        at = text.find(b"\n", at) + 1 or len(text)
+
+
+def aligned_system(
+    sides: tuple[Transcripts, Transcripts],
+    words: Words,
+    hypothesis: Input,
+    options: Options,
+    locate: Callable[[int, bool], tuple[str, int]],
+) -> System:
+    """`locate` gives the file and line of a pair's reference if told True, else its hypothesis."""
+    assert options.reference
+    system = System(hypothesis.title)
+    try:
+        system.alignments = align(*sides, SCLITE, words.lexicon)
+    except TooLongError as error:
+        raise LimitError(f"{place(*locate(error.pair, error.is_reference))}: {error}") from None
+    system.spellings = words.spellings
+    system.tags = words.tags
+    system.reference_name = os.fsencode(options.reference.path)
+    system.hypothesis_name = os.fsencode(hypothesis.path)
+    system.date = time.ctime().encode()
+    system.fragments = options.fragments
+    system.optional = options.optional
+    return system

@@ -1,0 +1,1 @@
+"""What sclite prints about a scored system."""

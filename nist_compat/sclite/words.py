@@ -1,0 +1,125 @@
+"""From words as written to what sclite compares and prints: tags, marks and characters."""
+
+from __future__ import annotations
+
+from array import array
+
+from nist_compat.formats.marks import EMPTY, OPEN, read_marks
+from scoring_core.align import lexicon as kinds
+from scoring_core.runtime.vocabulary import Vocabulary
+from scoring_core.transcripts import Transcripts, split_lines
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nist_compat.sclite.options import Options
+
+_UNUSUAL_BYTES = b";\\*"
+
+
+class Words:
+    """The tokens of one job. The first ones are those of `written`, and pieces of words follow.
+
+    `tags` has what followed a `;` in some words. `lexicon` is None if all are simply themselves.
+    """
+
+    lexicon: kinds.Lexicon | None = None
+    _spellings: list[bytes] | None = None
+
+    def __init__(self, written: Vocabulary, options: Options) -> None:
+        self._written = written
+        self.tags: dict[int, list[bytes]] = {}
+        self._first_tokens = array("i")
+        text = written.spellings()[0]
+        is_unusual = any(byte in text for byte in _UNUSUAL_BYTES)
+        if (
+            is_unusual
+            or EMPTY[0] in text
+            or options.optional
+            or options.fragments
+            or options.characters
+        ):
+            spellings = self.spellings()
+            for token, word in enumerate(spellings if is_unusual else ()):
+                if word.translate(None, _UNUSUAL_BYTES) != word:
+                    spellings[token], tags = _parsed(word)
+                    if tags:
+                        self.tags[token] = tags
+            self.lexicon = read_marks(spellings, options.optional, options.fragments)
+            if options.characters:
+                self._add_pieces(self.lexicon, options)
+
+    def spellings(self) -> list[bytes]:
+        """How each token is printed."""
+        if self._spellings is None:
+            self._spellings = self._written.words()
+        return self._spellings
+
+    def _add_pieces(self, lexicon: kinds.Lexicon, options: Options) -> None:
+        from nist_compat.sclite.characters import spaced
+
+        spellings = self.spellings()
+        lines = spaced(lexicon.spellings.words_of(lexicon.compared), options).split(b"\n")
+        is_split = [
+            len(word) > 1 and line != word and kind < kinds.EMPTY
+            for word, line, kind in zip(spellings, lines, lexicon.kinds, strict=False)
+        ]
+        # Pieces are read like a transcript, so braces round them vanish.
+        lines = [line[1:-1] if line[:1] == b"{" and line[-1:] == b"}" else line for line in lines]
+        letters = Vocabulary()
+        self._pieces = split_lines(b"\n".join(lines), letters).transcripts
+        pieces = list(map(_without_star, letters.words()))
+        plain = lexicon.extend(pieces, bytes(kinds.EMPTY * (piece == b"@") for piece in pieces))
+        optional = lexicon.extend(pieces, bytes([kinds.OPTIONAL]) * len(pieces))
+        spellings += pieces + [b"(%b)" % piece for piece in pieces]
+        self._first_tokens.extend(
+            [
+                -1 if not split else optional if kind & kinds.OPTIONAL else plain
+                for split, kind in zip(is_split, lexicon.kinds, strict=False)
+            ]
+        )
+
+    def piece_counts(self) -> list[int]:
+        """Under -c, how many pieces each written word has, or -1 if it stays whole."""
+        counts = zip(self._pieces.lengths(), self._first_tokens, strict=False)
+        return [-1 if first < 0 else count for count, first in counts]
+
+    def in_tie_order(self, positions: Transcripts, tokens: array[int]) -> Transcripts:
+        """Given transcripts of positions in `tokens`, put each alternation's branches in order."""
+        if not (self.lexicon and self._first_tokens and self._written.find(OPEN) >= 0):
+            return positions
+        from nist_compat.sclite.branch_order import LATE, SPLIT, WHOLE, reordered
+
+        fates = bytes(
+            WHOLE if count < 0 else LATE if count == 1 and kind & kinds.OPTIONAL else SPLIT
+            for count, kind in zip(self.piece_counts(), self.lexicon.kinds, strict=False)
+        )
+        return reordered(positions, tokens, self.lexicon.kinds, fates)
+
+    def split(self, side: Transcripts) -> Transcripts:
+        """Under -c, the words give way to their pieces."""
+        if not self._first_tokens:
+            return side
+        from nist_compat.sclite.characters import split_words
+
+        return split_words(side, self._pieces, self._first_tokens)
+
+    def units(self, side: Transcripts) -> Transcripts:
+        """What is aligned: `in_tie_order` and `split` in one."""
+        if self._first_tokens and self._written.find(OPEN) >= 0:
+            positions = Transcripts(array("i", range(len(side.tokens))), side.starts, side.ends)
+            side = self.in_tie_order(positions, side.tokens).relabel(side.tokens)
+        return self.split(side)
+
+
+def _parsed(word: bytes) -> tuple[bytes, list[bytes]]:
+    """`word;tag;tag` gives the word and both tags. A backslash protects a `;`, and is dropped."""
+    if word.startswith(b"{"):
+        return _without_star(word), []
+    parts = word.replace(b"\\;", b"\n").replace(b"\\", b"").split(b";")
+    text, *tags = (part.replace(b"\n", b";") for part in parts)
+    text = _without_star(text)
+    return EMPTY if text == b"@" else text, [*tags, b""][:2] if tags else []
+
+
+def _without_star(word: bytes) -> bytes:
+    return word.removesuffix(b"*") or word
