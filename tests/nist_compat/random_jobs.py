@@ -172,7 +172,7 @@ class Job:
         groups = rng.sample([["O"], ["F", "M"], ["c1", "c2", "c3"]], rng.randint(0, 3))
         titles = ["All", "Two//lines", "A rather long title", "x", "Sub// set"]
         stm = [f';; CATEGORY "{n}" "{rng.choice(titles)}" ""\n' for n in range(rng.randint(0, 3))]
-        for label in sum(groups, []):
+        for label in [label for group in groups for label in group]:
             stm.append(f';; LABEL "{label}" "{rng.choice(titles)}" "{rng.choice(titles)}"\n')
         stm, ctm = [line.encode() for line in stm], [b";; a comment\n"]
         self.confidences = rng.choice(
