@@ -3,18 +3,24 @@ SEED ?= 1
 BIN := .venv/bin
 PACKAGES := scoring_core htk_compat kaldi_compat nist_compat samescore
 PYTEST := $(BIN)/pytest -q -n auto
+# pip would compile in a folder that it throws away. `setup` compiles once, and then what changes.
+INSTALL := SAMESCORE_UNCOMPILED=1 $(BIN)/python -m pip install -q -e
 
 .PHONY: setup example test test-compiled test-checked test-uncompiled lint bench
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -q --upgrade pip
-	$(BIN)/python -m pip install -q -e '.[dev]'
+	$(BIN)/python -m pip install -q --upgrade pip setuptools
+	$(INSTALL) .
+	touch $@
+
+.venv/dev-installed: .venv/installed
+	$(INSTALL) '.[dev]'
 	touch $@
 
 # A compiled module hides its source, so every target rebuilds what has changed.
 setup: .venv/installed
-	@$(BIN)/python setup.py -q build_ext --inplace
+	$(BIN)/python setup.py -q build_ext --inplace
 
 example: setup
 	cd fixtures/example && ../../$(BIN)/HResults -t -I ref.mlf words rec.mlf
@@ -22,18 +28,19 @@ example: setup
 # Without a C compiler there is only one build to test.
 test: $(if $(shell command -v $(firstword $(CC))),test-compiled test-checked) test-uncompiled
 
-test-compiled: setup
+test-compiled: .venv/dev-installed setup
 	$(PYTEST)
 
-test-checked: setup
+test-checked: .venv/dev-installed
 	SAMESCORE_BOUNDS_CHECKS=1 $(BIN)/python setup.py -q build -b build/checked-work --build-lib build/checked
 	PYTHONPATH=$(CURDIR)/build/checked $(PYTEST) -m every_build --build checked
 
-test-uncompiled: setup
-	$(BIN)/python setup.py -q build_py --force --build-lib build/uncompiled
-	PYTHONPATH=$(CURDIR)/build/uncompiled $(PYTEST) -m every_build --build uncompiled
+test-uncompiled: .venv/dev-installed
+	rm -rf build/uncompiled
+	$(BIN)/python setup.py -q build_py --build-lib build/uncompiled
+	SAMESCORE_UNCOMPILED=1 PYTHONPATH=$(CURDIR)/build/uncompiled $(PYTEST) -m every_build --build uncompiled
 
-lint: .venv/installed
+lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -1,59 +1,116 @@
-"""Compiles every module that has the line `import cython`. The rest is in pyproject.toml."""
+"""Compiles every module that has the line `import cython`. The rest is in pyproject.toml.
+
+The same files run as Python, but slowly. They are installed so only where there is no compiler, or
+with SAMESCORE_UNCOMPILED=1. A compiler that fails stops the install.
+"""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.errors import CCompilerError, CompileError, PlatformError
 
 PACKAGES = ("scoring_core", "htk_compat", "kaldi_compat", "nist_compat", "samescore")
 CHECKED = os.environ.get("SAMESCORE_BOUNDS_CHECKS") == "1"
 C_FOLDER = "build/c-checked" if CHECKED else "build/c"
 SUPPORT = "scoring_core._support"
+JOBS = min(os.cpu_count() or 1, 16)
+
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": CHECKED,
+    "wraparound": False,
+    "initializedcheck": CHECKED,
+    "cdivision": True,
+    "binding": False,
+    "auto_pickle": False,
+    "show_performance_hints": False,
+}
+GCC_FLAGS = [
+    "-O1" if CHECKED else "-O3",  # -O3 vectorises the aligner.
+    "-g0",
+    "-ffp-contract=off",  # A fused multiply-add would change legacy roundings.
+    "-fno-wrapv",
+    "-finline-limit=2000",  # Passing a memoryview to a function not inlined copies 200 bytes.
+]
+# Modules keep no state between calls, and runtime/threads.py starts no thread without the GIL.
+MACROS = [("CYTHON_FREETHREADING_COMPATIBLE", "1")]
+
+FAILED = """{error}
+
+samescore could not be compiled. The usual cause is that Python's headers are missing: install
+python3-dev or python3-devel, or on macOS run `xcode-select --install`. CC names another compiler.
+To install without compiling, and be a hundred times slower, set SAMESCORE_UNCOMPILED=1."""
 
 
-class OptimisedBuild(build_ext):
-    def build_extensions(self) -> None:
-        if self.compiler.compiler_type != "msvc":
-            # -O3 vectorises the aligner. A fused multiply-add would change legacy roundings.
-            flags = ["-O1" if CHECKED else "-O3", "-g0", "-ffp-contract=off", "-fno-wrapv"]
-            # Passing a memoryview to a function that is not inlined copies 200 bytes.
-            flags.append("-finline-limit=2000")
-            for extension in self.extensions:
-                extension.extra_compile_args = flags
-        self.parallel = os.cpu_count()
-        super().build_extensions()
-
-
-extensions = cythonize(
-    [
-        Extension(".".join(path.with_suffix("").parts), [path.as_posix()])
+def hot_modules() -> list[Extension]:
+    # The scanners read several bytes as one little-endian word.
+    if os.environ.get("SAMESCORE_UNCOMPILED") == "1" or sys.byteorder != "little":
+        return []
+    sources = {
+        ".".join(path.with_suffix("").parts): path.as_posix()
         for package in PACKAGES
         for path in sorted(Path(package).rglob("*.py"))
         if "import cython" in path.read_text(encoding="utf-8").splitlines()
-    ]
+    }
     # One copy of Cython's own support code makes every module quicker to build and to load.
-    + [Extension(SUPPORT, [f"{C_FOLDER}/_support.c"])],
-    shared_utility_qualified_name=SUPPORT,
-    build_dir=C_FOLDER,
-    quiet=True,
-    compiler_directives={
-        "language_level": 3,
-        "boundscheck": CHECKED,
-        "wraparound": False,
-        "initializedcheck": CHECKED,
-        "cdivision": True,
-        "binding": False,
-        "auto_pickle": False,
-        "show_performance_hints": False,
-    },
-)
-for compiled_module in extensions:
-    compiled_module.optional = True  # Without a compiler the same files run as Python.
+    sources[SUPPORT] = f"{C_FOLDER}/_support.c"
+    return [Extension(name, [path], define_macros=MACROS) for name, path in sources.items()]
 
-if sys.byteorder != "little":  # The scanners read several bytes as one word.
-    extensions = []
 
-setup(ext_modules=extensions, cmdclass={"build_ext": OptimisedBuild})
+class CompileHotModules(build_ext):
+    def run(self) -> None:
+        super().run()
+        self.remove_leftovers(Path(self.build_lib))
+        if self.inplace:
+            self.remove_leftovers(Path())
+
+    def build_extensions(self) -> None:
+        if not self.has_compiler():
+            self.warn("no C compiler was found, so samescore will be a hundred times slower")
+            self.extensions = []
+            return
+        translated = cythonize(
+            self.extensions,
+            shared_utility_qualified_name=SUPPORT,
+            build_dir=C_FOLDER,
+            compiler_directives=DIRECTIVES,
+            nthreads=JOBS,
+            quiet=True,
+        )
+        for extension, in_c in zip(self.extensions, translated, strict=True):
+            extension.sources = in_c.sources
+            if self.compiler.compiler_type != "msvc":
+                extension.extra_compile_args = GCC_FLAGS
+        self.parallel = JOBS
+        try:
+            super().build_extensions()
+        except CCompilerError as error:
+            raise CompileError(FAILED.format(error=error)) from None
+
+    def has_compiler(self) -> bool:
+        if self.compiler.compiler_type != "msvc":
+            return shutil.which(self.compiler.compiler_so[0]) is not None
+        try:
+            self.compiler.initialize()
+        except PlatformError:
+            return False
+        return True
+
+    def remove_leftovers(self, root: Path) -> None:
+        """A module from an earlier build would hide today's source, or be installed with it."""
+        wanted = {Path(self.get_ext_filename(extension.name)) for extension in self.extensions}
+        compiled_suffix = self.get_ext_filename("name").removeprefix("name")
+        for package in PACKAGES:
+            for path in list(filter(Path.is_file, (root / package).rglob("*"))):
+                name = path.relative_to(root)
+                if not (name in wanted if path.name.endswith(compiled_suffix) else name.exists()):
+                    path.unlink()
+
+
+if __name__ == "__main__":  # Cython's worker processes may import this file.
+    setup(ext_modules=hot_modules(), cmdclass={"build_ext": CompileHotModules})

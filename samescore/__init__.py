@@ -87,6 +87,12 @@ if not TYPE_CHECKING:  # A type checker that saw __getattr__ would accept any mi
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from scoring_core.runtime.compiled import SLOW_INSTALL
+
+        if SLOW_INSTALL:
+            import warnings
+
+            warnings.warn(SLOW_INSTALL, RuntimeWarning, stacklevel=1)  # One place, so shown once.
         value = globals()[name] = getattr(__import__(_HOMES[name], fromlist=[name]), name)
         return value
 

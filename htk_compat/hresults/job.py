@@ -60,7 +60,8 @@ def _find_pairs(
     if options.spotting and (any(others) or options.speaker_mask):
         write(warning(3319, b"HResults: Trying to use rec options in word spotting mode"))
     path = arguments.string(
-        "Label Id List File expected", "give a label list, or /dev/null, then the recognition files"
+        "Label Id List File expected",
+        f"give a label list, or {os.devnull}, then the recognition files",
     )
     labels = read_label_list(path, options, note)
     if options.per_file and not (options.nist_format or options.spotting):

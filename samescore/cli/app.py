@@ -8,6 +8,7 @@ import typer
 from samescore import __version__
 from samescore.cli.failures import guarded
 from samescore.cli.plain_values import PlainCommand, PlainGroup
+from scoring_core.runtime.compiled import COMPILED
 
 SUBCOMMANDS = ("diff", "wer", "kws", "table")
 
@@ -32,8 +33,6 @@ def application(first_argument: str) -> typer.Typer:
 @guarded
 def show_version(wanted: bool) -> None:
     if wanted:
-        from scoring_core.align.alignments import COMPILED
-
         core = "compiled core" if COMPILED else "uncompiled core: the same results, but slow"
         print(f"samescore {__version__} ({core})")
         raise typer.Exit

@@ -10,8 +10,11 @@ def run() -> None:
     from samescore.cli.app import application
     from samescore.cli.failures import guarded
     from samescore.cli.terminal import prepare_streams
+    from scoring_core.runtime.compiled import SLOW_INSTALL
 
     prepare_streams()
+    if SLOW_INSTALL and sys.stderr:
+        print(f"samescore: note: {SLOW_INSTALL}", file=sys.stderr)
     arguments = sys.argv[1:]
     app = application(arguments[0] if arguments else "")
     if arguments[:1] == ["diff"]:

@@ -12,10 +12,11 @@ def prepare_streams() -> None:
     """Let any text be printed, whatever the terminal's encoding."""
     if sys.stdout is None:  # Started with stdout closed: every write is to fail.
         sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Redirected, Windows would use a code page that lacks most of the world's characters.
-        encoding = "utf-8" if os.name == "nt" and not os.getenv("PYTHONIOENCODING") else None
-        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+    # Redirected, Windows would use a code page that lacks most of the world's characters.
+    encoding = "utf-8" if os.name == "nt" and not os.getenv("PYTHONIOENCODING") else None
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def printable(text: str) -> str:

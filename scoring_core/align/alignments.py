@@ -17,7 +17,6 @@ if cython.compiled:
 else:
     from scoring_core.runtime.primitives import Byte, Bytes, Index, Int32s, Int64s
 
-COMPILED: bool = cython.compiled
 MOST_WORDS = 1_000_000  # In one transcript: about a hundred hours of speech.
 TASK_WORDS = 1 << 14
 PAIRS_AT_ONCE = 128

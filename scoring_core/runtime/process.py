@@ -6,6 +6,8 @@ import gc
 import os
 import sys
 
+from scoring_core.runtime.compiled import SLOW_INSTALL
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -28,6 +30,8 @@ def run_tool(main: Callable[[list[str]], int]) -> NoReturn:
     # faults worth a tenth of a job. The block is never touched, so it costs nothing.
     bytes(REUSED_BYTES)
     try:
+        if SLOW_INSTALL and os.isatty(2):  # Recipes often merge stderr into their results.
+            print(f"note: {SLOW_INSTALL}", file=sys.stderr)
         status = main(sys.argv)
     except BrokenPipeError:
         status = PIPE_CLOSED

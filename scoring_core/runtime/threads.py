@@ -9,6 +9,8 @@ import _thread
 import os
 import sys
 
+from scoring_core.runtime.compiled import COMPILED
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -18,6 +20,9 @@ MOST_THREADS = 4  # Scoring usually shares its machine with other jobs.
 
 def thread_count() -> int:
     """How many threads may work at once, the caller's included."""
+    # Jobs share a Vocabulary, which is safe only while compiled code holds the GIL.
+    if not (COMPILED and getattr(sys, "_is_gil_enabled", lambda: True)()):
+        return 1
     if sys.platform != "win32":
         import resource
 
