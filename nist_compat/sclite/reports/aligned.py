@@ -258,7 +258,7 @@ def printed_alignments(
             least = FIGURE_WIDTH if full and details.figures else 0
         start: Index = offsets[at] - first_step
         end: Index = offsets[at + 1] - first_step
-        printer.choose_words(start, end, least, not details.case_sensitive)
+        printer.choose_words(start, end, least, not system.details[at].case_sensitive)
         blocks = printer.blocks(start, end, lines, width)
         printed.append(
             b"".join((b"id: ", ids[at], b"\n", before, scores[score_of[at]], after, blocks))
