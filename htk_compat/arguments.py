@@ -1,7 +1,5 @@
 """HTK's command line: script files, and what counts as a switch, a number or a string."""
 
-from __future__ import annotations
-
 import os
 
 from htk_compat.errors import HtkError
@@ -45,9 +43,8 @@ def is_switch(text: bytes) -> bool:
 
 def read_script(path: bytes) -> list[bytes]:
     """The words of a -S file. A quote counts at the start of a word, and there are no escapes."""
-    source = require_htk_file(
-        path, (5010, f"SetScriptFile: Cannot open script file {os.fsdecode(path)}")
-    )
+    report = (5010, f"SetScriptFile: Cannot open script file {os.fsdecode(path)}")
+    source = require_htk_file(path, report)
     data = source.data[:]
     if b'"' not in data and b"'" not in data:
         return data.split()

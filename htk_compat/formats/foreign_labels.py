@@ -58,9 +58,8 @@ class _Parser:
     def read_esps(self) -> None:
         while not self.tokens[self.at].startswith(b"#"):
             if self._take() == FILE_END:
-                raise self._error(
-                    "Unexpected EOF in ESPS Waves Label file.", "a header's last line, #"
-                )
+                report = "Unexpected EOF in ESPS Waves Label file."
+                raise self._error(report, "a header's last line, #")
         while self.tokens[self.at] != FILE_END and not is_number(self.tokens[self.at]):
             self.at += 1
         if self.tokens[self.at] == FILE_END and self.passages.flags[self.passage] & IN_MLF:
@@ -143,7 +142,7 @@ class _Parser:
         return self.passages.starts[self.passage] + sum(map(len, lines[:before]))
 
     def _note(self, reason: str) -> None:
-        if reason not in self.result.notes:
+        if reason not in self.result.notes:  # Finding the position is slow.
             self.result.note(self.passages.sources[self.passage], self._position(self.at), reason)
 
     def _error(self, report: str, wanted: str) -> HtkError:

@@ -1,7 +1,5 @@
 """What a label reader returns for a run of transcriptions."""
 
-from __future__ import annotations
-
 from array import array
 
 from htk_compat.errors import HtkError

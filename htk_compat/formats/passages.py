@@ -76,8 +76,7 @@ class Passages:
 
     def __init__(self) -> None:
         self.sources: list[HtkFile] = []
-        self.starts = array("q")
-        self.ends = array("q")
+        self.starts, self.ends = array("q"), array("q")
         self.flags = bytearray()
 
     def __len__(self) -> int:

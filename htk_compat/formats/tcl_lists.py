@@ -1,7 +1,5 @@
 """Tcl's lists, and the backslashes and braces that they share with its scripts."""
 
-from __future__ import annotations
-
 from scoring_core.errors import SamescoreError
 
 WHITE_SPACE = " \t\n\r\v\f"

@@ -1,7 +1,5 @@
 """Reading a Tcl script of `set` commands, as Tcl 8.6 would, without running anything."""
 
-from __future__ import annotations
-
 import os
 
 from htk_compat.formats.tcl_lists import (
@@ -27,12 +25,11 @@ _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ01234567
 class TclValue:
     """A value, and where it was set."""
 
-    __slots__ = ("line", "source", "value")
-
     def __init__(self, value: str, source: str, line: int | None = None) -> None:
-        self.value = value
-        self.source = source
-        self.line = line
+        self.value, self.source, self.line = value, source, line
+
+    def error(self, problem: str) -> InputError:
+        return InputError(problem, self.source, self.line)
 
 
 class TclVariables:
@@ -92,9 +89,7 @@ class _Script:
     """Parses and evaluates in one pass. `line` is that of the command in hand."""
 
     def __init__(self, text: str, source: str, settings: TclVariables) -> None:
-        self._text = text
-        self._source = source
-        self._settings = settings
+        self._text, self._source, self._settings = text, source, settings
         self._at = self._counted = self._depth = self._expansion = 0
         self._lines_counted = self.line = 1
 
@@ -104,12 +99,11 @@ class _Script:
         result = ""
         while True:
             self._skip_space("\n;")
-            if self._next() == closer:
+            if self._next() in closer:
                 self.line = outer_line
+                if self._next() != closer:
+                    raise TclError("a [ is never closed")
                 return result
-            if not self._next():
-                self.line = outer_line
-                raise TclError("a [ is never closed")
             if self._next() == "#":
                 while self._next() not in "\n":
                     self._at += 2 if self._next() == "\\" else 1

@@ -1,14 +1,10 @@
 """hmmscore.tcl's command line."""
 
-from __future__ import annotations
-
 import os
 
-from scoring_core.errors import InputError, SamescoreError, shown
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from htk_compat.formats.tcl_settings import TclVariables
+from htk_compat.formats.tcl_lists import TclError, split_list, to_bytes, to_text
+from htk_compat.formats.tcl_settings import TclValue, TclVariables
+from scoring_core.errors import SamescoreError, shown
 
 SYNOPSIS = "hmmscore.tcl reference hypothesis [options]"
 USAGE = f"""\
@@ -24,7 +20,6 @@ Options, applied from left to right:
   -config FILE     A Tcl script of set commands; config(config,suppress) is the LIST
   -help            Show this text
 """
-PARAMETERS = ("reference", "hypothesis")
 SUPPRESS = "config(config,suppress)"
 
 
@@ -33,8 +28,6 @@ class Options:
 
     def __init__(self, arguments: list[str]) -> None:
         self.help = False
-        self.reference = self.hypothesis = ""
-        self.suppressed: list[bytes] = []
         parameters = []
         options = []
         waiting = iter(arguments)
@@ -54,61 +47,39 @@ class Options:
                 )
             else:
                 parameters.append(argument)
-        if len(parameters) != len(PARAMETERS):
+        if len(parameters) != 2:
             advice = "; quote a -suppress list" if len(parameters) > 2 and options else ""
             raise SamescoreError(
                 f"2 parameters are needed, not {len(parameters)}{advice}; usage: {SYNOPSIS}"
             )
-        settings = _settings(options) if options else None
-        if settings:
-            self.suppressed = _suppressed(settings)
-        self.reference, self.hypothesis = (
-            _parameter(name, value, settings)
-            for name, value in zip(PARAMETERS, parameters, strict=True)
-        )
+        settings = TclVariables()
+        for option, value in [("-suppress", ""), *options]:
+            if option == "-config":
+                settings.read(value)
+            else:
+                settings.set(SUPPRESS, TclValue(to_text(os.fsencode(value)), option))
+        self.suppressed = _suppressed(settings.variables[SUPPRESS])
+        self.reference = _parameter("reference", parameters[0], settings)
+        self.hypothesis = _parameter("hypothesis", parameters[1], settings)
 
 
-def _settings(options: list[tuple[str, str]]) -> TclVariables:
-    from htk_compat.formats.tcl_lists import to_text
-    from htk_compat.formats.tcl_settings import TclValue, TclVariables
-
-    settings = TclVariables()
-    settings.set(SUPPRESS, TclValue("", "-suppress"))
-    for option, value in options:
-        if option == "-config":
-            settings.read(value)
-        else:
-            settings.set(SUPPRESS, TclValue(to_text(os.fsencode(value)), option))
-    return settings
-
-
-def _suppressed(settings: TclVariables) -> list[bytes]:
-    from htk_compat.formats.tcl_lists import TclError, split_list, to_bytes
-
-    setting = settings.variables[SUPPRESS]
+def _suppressed(setting: TclValue) -> list[bytes]:
     try:
         return list(map(to_bytes, split_list(setting.value)))
     except TclError as error:
-        raise InputError(
-            f"the words to suppress are not a Tcl list: {error}", setting.source, setting.line
-        ) from None
+        raise setting.error(f"the words to suppress are not a Tcl list: {error}") from None
 
 
-def _parameter(name: str, value: str, settings: TclVariables | None) -> str:
-    if value == "-":
-        setting = settings.variables.get(f"param(train,{name})") if settings else None
-        if setting is None:
-            raise SamescoreError(
-                f"the {name} is given as -, but no -config script sets param(train,{name})"
-            )
-        if min(setting.value, default="") < " ":  # Empty, or with a control character.
-            raise InputError(
-                f"the {name}, {setting.value!r}, is not a file name; "
-                "put braces round one with backslashes",
-                setting.source,
-                setting.line,
-            )
-        return setting.value
+def _parameter(name: str, value: str, settings: TclVariables) -> str:
     if not value:
         raise SamescoreError(f"the name of the {name} is empty")
-    return value
+    if value != "-":
+        return value
+    variable = f"param(train,{name})"
+    setting = settings.variables.get(variable)
+    if setting is None:
+        raise SamescoreError(f"the {name} is given as -, but no -config script sets {variable}")
+    if min(setting.value, default="") < " ":  # Empty, or with a control character.
+        problem = f"the {name}, {setting.value!r}, is not a file name"
+        raise setting.error(f"{problem}; put braces round one with backslashes")
+    return setting.value

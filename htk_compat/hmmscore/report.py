@@ -1,10 +1,6 @@
 """hmmscore.tcl's seven lines."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from scoring_core.counts import Counts
+from scoring_core.counts import Counts
 
 
 def percent(part: int, whole: int) -> str:

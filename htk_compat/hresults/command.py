@@ -1,16 +1,12 @@
 """HResults from its arguments to its status, with errors printed in HTK's way."""
 
-from __future__ import annotations
-
 import os
 
+from htk_compat.arguments import Arguments
 from htk_compat.errors import HtkError
+from htk_compat.hresults.help import USAGE, VERSIONS
 from htk_compat.hresults.job import run_job
-from htk_compat.hresults.options import Options, Shell
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from htk_compat.hresults.options import Write
+from htk_compat.hresults.options import Options, Shell, Write
 
 ABORTED = 134
 
@@ -32,17 +28,13 @@ def _run(arguments: list[bytes], shell: Shell, options: Options, write: Write) -
         write(shell.config.listing())
     options.read_library_settings()
     if shell.show_version:
-        from htk_compat.hresults.help import VERSIONS
-
         write(VERSIONS)
     if shell.words:
         options.read_own_settings()
-        run_job(shell.words, options, write, _note)
+        run_job(Arguments(shell.words, options.extended_names), options, write, _note)
         if {b"-e", b"-k", b"-z"}.intersection(shell.script):
             _note("HTK loses the value of a -e, -k or -z in a -S file; this score applies it")
     elif not (shell.echoed or shell.show_config or shell.show_version):
-        from htk_compat.hresults.help import USAGE
-
         write(USAGE)
     if shell.show_config:
         write(shell.config.listing())

@@ -1,8 +1,7 @@
 """The confusion matrix of -p."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterator
 
 from htk_compat.errors import HtkError
 from htk_compat.formats.passages import Passages
@@ -12,22 +11,17 @@ from scoring_core.errors import shown
 from scoring_core.runtime.c_numbers import f32
 from scoring_core.runtime.vocabulary import Vocabulary
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
 LARGEST_SHORT = 32767
 
 
 def stray_error(label: bytes, listed: int, passages: Passages, passage: int) -> HtkError:
+    place = passages.place(passage)  # Enough for a label that was quoted, escaped or renamed.
     position = passages.starts[passage]
     for line in passages.text(passage).splitlines(keepends=True):
         if label in line.split():
             place = passages.sources[passage].place(position)
             break
         position += len(line)
-    else:  # It was quoted, escaped or renamed.
-        place = passages.place(passage)
     return HtkError(
         f"{place}: -p needs every label in the label list; add {shown(label)} "
         "as it stands here, after -s, -e and -c and with no quotes",
@@ -37,9 +31,7 @@ def stray_error(label: bytes, listed: int, passages: Passages, passage: int) -> 
 
 class ConfusionMatrix:
     def __init__(self, alignments: Alignments, words: Vocabulary, labels: list[bytes]) -> None:
-        self._alignments = alignments
-        self._words = words
-        self._labels = labels
+        self._alignments, self._words, self._labels = alignments, words, labels
         self._cells = alignments.confusions()
         used = set().union(*self._cells) - {GAP}
         places = {label: place for place, label in enumerate(labels)}  # The last place counts.
@@ -67,9 +59,8 @@ class ConfusionMatrix:
             rows.setdefault(reference, {})[hypothesis] = count
         insertions = rows.pop(GAP, {})
         recognised = {hypothesis for _, hypothesis in self._cells} - {GAP}
-        columns = {
-            word: at for at, word in enumerate(sorted(recognised, key=self._places.__getitem__))
-        }
+        in_order = sorted(recognised, key=self._places.__getitem__)
+        columns = {word: at for at, word in enumerate(in_order)}
         all_words = sum(sum(row.values()) for row in rows.values())
 
         def cells(row: dict[int, int]) -> bytes:

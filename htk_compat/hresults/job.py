@@ -1,7 +1,5 @@
 """One run of HResults, once its standard switches are read."""
 
-from __future__ import annotations
-
 import os
 
 from htk_compat.arguments import Arguments
@@ -10,23 +8,19 @@ from htk_compat.formats.passages import require_htk_file
 from htk_compat.hresults.label_list import read_label_list
 from htk_compat.hresults.layout import bar
 from htk_compat.hresults.lookup import LabelTable
-from htk_compat.hresults.options import Options
-from htk_compat.hresults.rec_files import Pairs, pair_up
+from htk_compat.hresults.options import Note, Options, Write
+from htk_compat.hresults.rec_files import Pairs, RecFiles
 from htk_compat.hresults.recognition import Recognition
 from htk_compat.hresults.report import RecognitionReport
 from htk_compat.hresults.selection import Selection
 from htk_compat.hresults.utterances import Side, read_sides
 from scoring_core.runtime.vocabulary import Vocabulary
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from htk_compat.hresults.options import Note, Write
 
-
-def run_job(words: list[bytes], options: Options, write: Write, note: Note) -> None:
-    pairs, labels = _find_pairs(Arguments(words, options.extended_names), options, write, note)
-    vocabulary = Vocabulary()
-    hypotheses, references = read_sides(pairs, options, vocabulary)
+def run_job(arguments: Arguments, options: Options, write: Write, note: Note) -> None:
+    pairs, labels = _find_pairs(arguments, options, write, note)
+    words = Vocabulary()
+    hypotheses, references = read_sides(pairs, options, words)
     selection = Selection(pairs, hypotheses, references, options)
     if not selection.failure:
         _tell_notes(pairs, selection, hypotheses, references, note)
@@ -34,13 +28,11 @@ def run_job(words: list[bytes], options: Options, write: Write, note: Note) -> N
         from htk_compat.hresults.spotting import spot
         from htk_compat.hresults.spotting_report import SpottingReport
 
-        spotting = spot(selection, hypotheses, references, vocabulary, options, labels)
+        spotting = spot(selection, hypotheses, references, words, options, labels)
         SpottingReport(pairs, selection, options, write).print(spotting)
     else:
-        recognition = Recognition(selection, hypotheses, references, vocabulary, options)
-        RecognitionReport(pairs, selection, options, write).print(
-            recognition, vocabulary, labels, note
-        )
+        recognition = Recognition(selection, hypotheses, references, words, options)
+        RecognitionReport(pairs, selection, options, write).print(recognition, words, labels, note)
 
 
 def _find_pairs(
@@ -50,10 +42,8 @@ def _find_pairs(
     table = LabelTable()
 
     def load_references(path: bytes) -> None:
-        source = require_htk_file(
-            path, (6510, f"LoadMasterFile: cannot open MLF {os.fsdecode(path)}")
-        )
-        write(table.load(source, options.version_one)[1])
+        report = (6510, f"LoadMasterFile: cannot open MLF {os.fsdecode(path)}")
+        write(table.load(require_htk_file(path, report), options.version_one)[1])
 
     options.read_switches(arguments, load_references, write)
     others = (options.aligned, options.confusion, options.nist_rule, options.nist_format)
@@ -66,7 +56,7 @@ def _find_pairs(
     labels = read_label_list(path, options, note)
     if options.per_file and not (options.nist_format or options.spotting):
         write(bar(b"Sentence Scores"))
-    return pair_up(arguments, table, options), labels
+    return RecFiles(table, options).pair_up(arguments), labels
 
 
 def _tell_notes(

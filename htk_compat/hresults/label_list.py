@@ -1,18 +1,12 @@
 """The label list, which only -p and -w use."""
 
-from __future__ import annotations
-
 import os
 
 from htk_compat.errors import HtkError
 from htk_compat.formats.passages import require_htk_file
-from htk_compat.hresults.options import Options
+from htk_compat.hresults.options import Note, Options
 from scoring_core.errors import InputError
 from scoring_core.runtime.text import BYTE_ORDER_MARK, refuse_utf16, without_marks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from htk_compat.hresults.options import Note
 
 
 def read_label_list(path: bytes, options: Options, note: Note) -> list[bytes]:
@@ -46,5 +40,4 @@ def _filtered(command: str, name: str) -> bytes:
     # The shell expands wildcards in the name, as under HTK, but must not run any part of it.
     if any(character in name for character in "\n;&|<>()$`\\\"' \t#"):
         name = subprocess.list2cmdline([name]) if os.name == "nt" else shlex.quote(name)
-    done = subprocess.run(command.replace("$", name), shell=True, stdout=subprocess.PIPE)
-    return done.stdout
+    return subprocess.run(command.replace("$", name), shell=True, stdout=subprocess.PIPE).stdout

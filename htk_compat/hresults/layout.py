@@ -1,7 +1,5 @@
 """The two looks of the report: HTK's own, and the NIST-style table."""
 
-from __future__ import annotations
-
 import time
 
 from htk_compat.hresults.options import Options
@@ -38,17 +36,15 @@ def _text(value: float, width: int = 6) -> bytes:
 class PlainLayout:
     def __init__(self, options: Options) -> None:
         self.options = options
-        self.width = WIDE if options.speaker_mask else NARROW
-
-    def _reference(self) -> bytes:
-        return self.options.reference_mlf or self.options.reference_folder or b""
+        self.width = WIDE if options.speaker_mask and not options.nist_format else NARROW
+        self.reference = options.reference_mlf or options.reference_folder or b""
 
     def header(self, rec_files: list[bytes]) -> bytes:
         names = b"\n      : ".join(clipped(name, 70) for name in rec_files[:MOST_REC_FILES])
         return b"%b  Date: %b\n  Ref : %b\n  Rec : %b\n" % (
             bar(b"HTK Results Analysis", self.width, b"="),
             time.ctime().encode(),
-            clipped(self._reference(), 70),
+            clipped(self.reference, 70),
             names,
         )
 
@@ -110,14 +106,10 @@ class NistLayout(PlainLayout):
     DOUBLE_RULE = b"    |" + b"=" * 61 + b"|\n"
     RATES = b"  Corr    Sub    Del    Ins    Err  "
 
-    def __init__(self, options: Options) -> None:
-        super().__init__(options)
-        self.width = NARROW
-
     def header(self, rec_files: list[bytes]) -> bytes:
         lines = [
             b"HTK Results Analysis at " + time.ctime().encode(),
-            b"Ref: " + clipped(self._reference(), 54),
+            b"Ref: " + clipped(self.reference, 54),
         ]
         for index, name in enumerate(rec_files[:MOST_REC_FILES]):
             lines.append((b"   : " if index else b"Rec: ") + clipped(name, 54))

@@ -1,7 +1,5 @@
 """Finding the labels that belong to a name: in the loaded MLFs, then on disk."""
 
-from __future__ import annotations
-
 import os
 from array import array
 
@@ -44,7 +42,7 @@ class LabelTable:
         self.redirections: dict[int, tuple[bytes, bool]] = {}
         # The entry that answered the latest look-up. HTK tries the one after it first.
         self.answered = NOT_FOUND
-        self._lenient_index: PatternIndex | None = None
+        self._lenient_index = PatternIndex(tails=True)  # Filled when a name is not found.
         self._needs_leniency = False
         self._open: tuple[bytes | None, HtkFile | None] = (None, None)
 
@@ -105,7 +103,7 @@ class LabelTable:
         name = name.replace(b"\\", b"/")
         if not self._needs_leniency:
             return self.find_outside(name, hidden)
-        index = self._lenient_index = self._lenient_index or PatternIndex(tails=True)
+        index = self._lenient_index
         if len(index) < len(self.index):
             text, spans, kinds = bytearray(), array("q"), bytearray()
             for entry in range(len(index), len(self.index)):

@@ -1,7 +1,5 @@
 """Explaining error +6510, a name without labels."""
 
-from __future__ import annotations
-
 import os
 from array import array
 

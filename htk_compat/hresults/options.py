@@ -1,19 +1,14 @@
 """From a command line and configuration files to the options of a run."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Callable
 
 from htk_compat.arguments import Arguments, read_script
 from htk_compat.errors import HtkError, warning
-from htk_compat.formats.config import Config
+from htk_compat.formats.config import Config, ConfigReader
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    Write = Callable[[bytes], object]
-    Note = Callable[[str], None]
+Write = Callable[[bytes], object]
+Note = Callable[[str], None]
 
 LARGEST_INTEGER = 2**31 - 1
 # In HTK's order, since an error names a format by its number.
@@ -43,6 +38,8 @@ STRINGS = {
     "L": ("reference_folder", "Label file directory expected", "a folder"),
     "X": ("reference_extension", "Label file extension expected", "an extension"),
 }
+# What HTK's errors call the file, and the function that reads it.
+FILE_SWITCHES = {b"-C": ("Config", "ReadConfigFile"), b"-S": ("Script", "SetScriptFile")}
 
 
 class Shell:
@@ -66,24 +63,20 @@ class Shell:
                 self.show_config = True
             elif argument == b"-V":
                 self.show_version = True
-            elif argument in (b"-C", b"-S"):
+            elif argument in FILE_SWITCHES:
                 self._read_file(argument, next(remaining, None))
             else:
                 self.words.append(argument)
         self.words += self.script
 
     def _read_file(self, switch: bytes, path: bytes | None) -> None:
-        kind, reader = (
-            ("Config", "ReadConfigFile") if switch == b"-C" else ("Script", "SetScriptFile")
-        )
+        kind, reader = FILE_SWITCHES[switch]
         failed = (3300, "HResults: InitShell failed")
         if path is None:
             report = f"InitShell: {kind} file name expected"
             raise HtkError(f"{switch.decode()} needs a file", (5020, report), failed)
         try:
             if switch == b"-C":
-                from htk_compat.formats.config_files import ConfigReader
-
                 ConfigReader(path, self.config).read()
             else:
                 self.script += read_script(path)

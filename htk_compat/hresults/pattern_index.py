@@ -15,38 +15,26 @@ if cython.compiled:
 else:
     from scoring_core.runtime.primitives import Byte, Bytes, Index, Int32s, Int64s
 
+_WILDCARD = cython.declare(Byte, WILDCARD)
 _SEVERAL = cython.declare(Index, -2)
 
 
-@cython.final
-@cython.cclass
 class PatternIndex:
     """With `tails`, a pattern `*/folder/name` matches the end of a path. In HTK it never does."""
-
-    tails: cython.bint
-    kinds: bytearray
-    kinds_present: set[int]
-    texts: Vocabulary
-    # The patterns of one text and kind form a chain, in order, which ends in -1.
-    text_ids: array[int]  # By pattern.
-    following: array[int]  # By pattern.
-    first: array[int]  # At twice the text's id plus the kind.
-    last: array[int]
-    walks: dict[tuple[int, int], int]  # Where a walk along a chain ended, by its first and start.
-    # Each wildcard pattern is filed under one of its stretches of plain text.
-    wildcards: dict[int, bytes]
-    by_stretch: dict[bytes, list[int]]
-    stretch_lengths: set[int]
 
     def __init__(self, tails: bool = False) -> None:
         self.tails = tails
         self.kinds = bytearray()
-        self.kinds_present = set()
+        self.kinds_present: set[int] = set()
         self.texts = Vocabulary()
-        self.text_ids, self.following = array("i"), array("i")
-        self.first, self.last = array("i"), array("i")
-        self.walks, self.wildcards, self.by_stretch = {}, {}, {}
-        self.stretch_lengths = set()
+        # The patterns of one text and kind form a chain, in order, which ends in -1.
+        self.text_ids, self.following = array("i"), array("i")  # By pattern.
+        self.first, self.last = array("i"), array("i")  # At twice the text's id plus the kind.
+        self.walks: dict[tuple[int, int], int] = {}  # Where each walk along a chain ended.
+        # Each wildcard pattern is filed under one of its stretches of plain text.
+        self.wildcards: dict[int, bytes] = {}
+        self.by_stretch: dict[bytes, list[int]] = {}
+        self.stretch_lengths: set[int] = set()
 
     def __len__(self) -> int:
         return len(self.kinds)
@@ -61,17 +49,16 @@ class PatternIndex:
         self.texts.reserve(len(self.texts) + len(kinds) + 1)
         self.text_ids += self.texts.intern_spans(text, spans, len(kinds))
         self.following += array("i", [-1]) * len(kinds)
-        self.last += array("i", [-1]) * (2 * len(self.texts) - len(self.first))
-        self.first += array("i", [-1]) * (2 * len(self.texts) - len(self.first))
+        for ends in (self.first, self.last):
+            ends += array("i", [-1]) * (2 * len(self.texts) - len(ends))
         all_kinds: Bytes = self.kinds
         text_ids: Int32s = self.text_ids
         following: Int32s = self.following
         first: Int32s = self.first
         last: Int32s = self.last
-        wildcard: Byte = WILDCARD
         entry: Index
         for entry in range(known, len(all_kinds)):
-            if all_kinds[entry] == wildcard:
+            if all_kinds[entry] == _WILDCARD:
                 self._add_wildcard(entry)
                 continue
             chain: Index = 2 * text_ids[entry] + all_kinds[entry]
@@ -124,7 +111,6 @@ class PatternIndex:
                         best = entry
         return best
 
-    @cython.cfunc
     def _first_in_chain(self, text: bytes, kind: Index, start: Index) -> Index:
         text_id: Index = self.texts.find(text)
         if text_id < 0 or self.last[2 * text_id + kind] < start:

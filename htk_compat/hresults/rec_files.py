@@ -72,14 +72,8 @@ def _stem(text: Bytes, start: Index, end: Index) -> tuple[Index, Index]:
     return at, end if dot < 0 else dot
 
 
-@cython.final
-@cython.cclass
 class ReferenceNames:
     """A reference's name is its hypothesis's, with the folder of -L and the extension of -X."""
-
-    keeps_folder: cython.bint
-    folder: bytes
-    extension: bytes
 
     def __init__(self, options: Options) -> None:
         folder, extension = options.reference_folder, options.reference_extension
@@ -91,8 +85,11 @@ class ReferenceNames:
         start, end = _stem(name, 0, len(name))
         return self.folder + name[0 if self.keeps_folder else start : end] + self.extension
 
-    def of_many(self, text: Bytes, spans: Int64s) -> tuple[bytearray, array[int]]:
-        """Takes and returns a text with a start and an end for each name."""
+    def of_entries(self, mlf: Mlf) -> tuple[bytearray, array[int]]:
+        """A text, and a start and an end in it for each name."""
+        text: Bytes = mlf.text
+        spans: Int64s = mlf.name_spans
+        keeps_folder: cython.bint = self.keeps_folder
         folder: Bytes = self.folder
         extension: Bytes = self.extension
         index: Index
@@ -105,34 +102,32 @@ class ReferenceNames:
             start, end = _stem(text, spans[index], spans[index + 1])
             name_spans[index] = size
             size = put_bytes(names, size, folder, 0, len(folder))
-            size = put_bytes(names, size, text, spans[index] if self.keeps_folder else start, end)
+            size = put_bytes(names, size, text, spans[index] if keeps_folder else start, end)
             size = name_spans[index + 1] = put_bytes(names, size, extension, 0, len(extension))
         return result
 
 
-def pair_up(arguments: Arguments, table: LabelTable, options: Options) -> Pairs:
-    rec_files = _RecFiles(table, options)
-    try:
-        rec_files.read(arguments)
-    except HtkError as error:
-        rec_files.pairs.failure = error
-    return rec_files.finish()
+class RecFiles:
+    """Pairs as HTK does, but corrects a look-up that would give a false score or no score."""
 
-
-class _RecFiles:
     def __init__(self, table: LabelTable, options: Options) -> None:
         self.pairs = Pairs(table.entries)
-        self.table = table
-        self.options = options
+        self.table, self.options = table, options
         self.reference_names = ReferenceNames(options)
         self.first_rec_entry = len(table.entries)  # The entries before it came from -I.
         self.count = 0
         self.missing: list[bytes] = []  # Once a reference is missing, the rest are only counted.
 
-    def read(self, arguments: Arguments) -> None:
-        while (
-            arguments and self.count < self.options.most_files and len(self.missing) < MOST_COUNTED
-        ):
+    def pair_up(self, arguments: Arguments) -> Pairs:
+        try:
+            self._read(arguments)
+        except HtkError as error:
+            self.pairs.failure = error
+        return self._finish()
+
+    def _read(self, arguments: Arguments) -> None:
+        most_files = self.options.most_files
+        while arguments and self.count < most_files and len(self.missing) < MOST_COUNTED:
             path = arguments.string(
                 "recognition output file name expected",
                 "switches go before the label list; after it come recognition files",
@@ -143,7 +138,7 @@ class _RecFiles:
                 self._add_entries(source)
             elif not (source is not None and self._add_files(path, source)):
                 self._add(path, -1)
-        self.pairs.stopped_at_limit = self.count == self.options.most_files
+        self.pairs.stopped_at_limit = self.count == most_files
 
     def _add_files(self, path: bytes, hypothesis: HtkFile) -> bool:
         """Pair two files, if no MLF is loaded. It saves `_add` 5% of a job of label files."""
@@ -172,9 +167,7 @@ class _RecFiles:
                 f"its labels ({len(mlf.unclosed_patterns)} in this file)"
             )
         hypotheses = table.index.sole_matches(mlf.text, mlf.name_spans)
-        references = table.index.sole_matches(
-            *self.reference_names.of_many(mlf.text, mlf.name_spans)
-        )
+        references = table.index.sole_matches(*self.reference_names.of_entries(mlf))
         sole_hypotheses: Int32s = hypotheses
         sole_references: Int32s = references
         first_rec_entry: Index = self.first_rec_entry
@@ -211,12 +204,10 @@ class _RecFiles:
         htk_hypothesis = table.find(name)
         if htk_hypothesis == NOT_FOUND and own_entry < 0 and b"\\" in name:
             return self._add(name.replace(b"\\", b"/"), -1)
-        answering_entry = table.answered
+        answering = table.answered
         htk_reference = table.find(wanted)
         if own_entry < 0:
-            hypothesis, hidden = self._named_file(
-                name, htk_hypothesis, htk_reference, answering_entry
-            )
+            hypothesis, hidden = self._named_file(name, htk_hypothesis, htk_reference, answering)
         else:
             hypothesis, hidden = self._named_entry(name, own_entry, htk_hypothesis, htk_reference)
 
@@ -228,7 +219,7 @@ class _RecFiles:
             other = table.find_leniently(self.reference_names.of(posix_name), hidden)
             if other >= 0 or (other != NOT_FOUND and reference == NOT_FOUND):
                 name, reference = posix_name, other
-            elif self.first_rec_entry and answering_entry < 0:
+            elif self.first_rec_entry and answering < 0:
                 reference = NOT_FOUND  # There is an MLF of references, and it lacks this one.
             elif reference != NOT_FOUND:
                 self._note("a file is its own reference, and so scores 100%")
@@ -283,7 +274,7 @@ class _RecFiles:
     def _note(self, reason: str) -> None:
         self.pairs.notes.setdefault(reason, []).append(self.count)
 
-    def finish(self) -> Pairs:
+    def _finish(self) -> Pairs:
         pairs = self.pairs
         if repeated := self.table.index.repeated(self.first_rec_entry):
             pairs.notes["a reference's name occurs more than once, and only one entry is used"] = [

@@ -28,7 +28,6 @@ class Recognition:
         words: Vocabulary,
         options: Options,
     ) -> None:
-        self._selection = selection
         self._rule = NIST if options.nist_rule else HTK
         self._places = hypotheses.place, references.place
         self._hypotheses = hypotheses.labels.lists()
@@ -43,38 +42,33 @@ class Recognition:
         best = selection.hypotheses
         self.errors_by_alternative: list[array[int]] | None = None
         if options.alternatives > 1:
-            self.errors_by_alternative = self._try_alternatives()
+            self.errors_by_alternative = self._try_alternatives(selection)
             best = array("i", best)
             for item, errors in enumerate(self.errors_by_alternative):
                 best[item] += errors.index(min(errors))
         self.alignments = self._align(selection.references, best, selection.utterances)
 
-    def _try_alternatives(self) -> list[array[int]]:
-        selection = self._selection
+    def _try_alternatives(self, selection: Selection) -> list[array[int]]:
         references, hypotheses, utterances = array("i"), array("i"), array("i")
-        ends = []
+        parts = []
         for item, count in enumerate(selection.counts):
             references += selection.references[item : item + 1] * count
             utterances += selection.utterances[item : item + 1] * count
             hypotheses.extend(range(selection.hypotheses[item], selection.hypotheses[item] + count))
-            ends.append(len(hypotheses))
+            parts.append(slice(len(hypotheses) - count, len(hypotheses)))
         errors = self._align(references, hypotheses, utterances).errors
-        return [
-            errors[end - count : end] for end, count in zip(ends, selection.counts, strict=True)
-        ]
+        return [errors[part] for part in parts]
 
     def _align(
         self, references: array[int], hypotheses: array[int], utterances: array[int]
     ) -> Alignments:
+        sides = self._references.select(references), self._hypotheses.select(hypotheses)
         try:
-            return align(
-                self._references.select(references), self._hypotheses.select(hypotheses), self._rule
-            )
+            return align(*sides, self._rule)
         except TooLongError as error:
-            raise HtkError(
-                f"{self._places[error.is_reference](utterances[error.pair])}: {error}",
-                (5105, "AllocBlock: Cannot allocate the alignment grid"),
-            ) from None
+            place = self._places[error.is_reference](utterances[error.pair])
+            report = (5105, "AllocBlock: Cannot allocate the alignment grid")
+            raise HtkError(f"{place}: {error}", report) from None
 
 
 def _scored_ids(words: Vocabulary, options: Options) -> array[int] | None:

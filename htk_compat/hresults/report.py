@@ -1,20 +1,15 @@
 """The report on recognition output, in the order in which HTK prints it."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
+from htk_compat.hresults.confusion import ConfusionMatrix, stray_error
 from htk_compat.hresults.layout import NistLayout, PlainLayout
 from htk_compat.hresults.lookup import base_name
-from htk_compat.hresults.options import TRACE_ALTERNATIVES, TRACE_SPEAKERS, Options
+from htk_compat.hresults.options import TRACE_ALTERNATIVES, TRACE_SPEAKERS, Note, Options, Write
 from htk_compat.hresults.rec_files import Pairs, ReferenceNames
 from htk_compat.hresults.recognition import Recognition, Speakers
 from htk_compat.hresults.selection import Selection
 from scoring_core.runtime.vocabulary import Vocabulary
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from htk_compat.hresults.options import Note, Write
 
 ITEMS_AT_ONCE = 500  # Their text stays in the cache, which saves 17% of hresults-words-detail.
 
@@ -23,17 +18,13 @@ class Report:
     """What both kinds of run print around their results."""
 
     def __init__(self, pairs: Pairs, selection: Selection, options: Options, write: Write) -> None:
-        self.pairs = pairs
-        self.selection = selection
-        self.options = options
-        self.write = write
+        self.pairs, self.selection, self.options, self.write = pairs, selection, options, write
         self.layout = (NistLayout if options.nist_format else PlainLayout)(options)
 
     def header(self, utterance: int) -> bytes:
         """It names the rec files that were opened by the time this utterance was reached."""
-        return self.layout.header(
-            [name for name, first in self.pairs.rec_files if first <= utterance]
-        )
+        opened = [name for name, first in self.pairs.rec_files if first <= utterance]
+        return self.layout.header(opened)
 
     def end_of_files(self) -> bool:
         """Fail if the run does. Returns whether there is anything to report."""
@@ -52,17 +43,11 @@ class RecognitionReport(Report):
     ) -> None:
         options, selection, alignments = self.options, self.selection, recognition.alignments
         named = options.speaker_mask or options.per_file or options.aligned
-        self.names = (
-            list(map(self.pairs.names().__getitem__, selection.utterances)) if named else []
-        )
-        speakers = None
-        if options.speaker_mask:
-            speakers = Speakers(options.speaker_mask, self.names, alignments)
-        matrix = None
-        if options.confusion:
-            from htk_compat.hresults.confusion import ConfusionMatrix
-
-            matrix = ConfusionMatrix(alignments, words, labels)
+        self.names = [*map(self.pairs.names().__getitem__, selection.utterances)] if named else []
+        mask = options.speaker_mask
+        speakers = Speakers(mask, self.names, alignments) if mask else None
+        matrix = ConfusionMatrix(alignments, words, labels) if options.confusion else None
+        if matrix:
             if stray := matrix.first_stray():
                 self._stop_at_stray(*stray, len(labels))
             elif matrix.wraps_in_htk() and not selection.failure:
@@ -83,11 +68,9 @@ class RecognitionReport(Report):
         self.write(self.layout.footer())
         if speakers and speakers.unmatched:
             text = b"\n** Speaker Pattern '%b' Failed %d Times **\n\n"
-            self.write(text % (options.speaker_mask, speakers.unmatched))
+            self.write(text % (mask, speakers.unmatched))
 
     def _stop_at_stray(self, item: int, label: bytes, in_reference: bool, listed: int) -> None:
-        from htk_compat.hresults.confusion import stray_error
-
         selection, pairs = self.selection, self.pairs
         utterance = selection.utterances[item]
         passage = (pairs.references if in_reference else pairs.hypotheses)[utterance]
@@ -128,14 +111,10 @@ class RecognitionReport(Report):
                     columns[-2][0] = heading + columns[-2][0]
             if options.aligned:
                 blocks = aligned_lines(recognition.alignments, first, last, text, offsets)
-                columns.append(
-                    [
-                        block
-                        and b"Aligned transcription: %b vs %b\n" % (reference_name(name), name)
-                        for name, block in zip(names, blocks, strict=True)
-                    ]
-                )
-                columns.append(blocks)
+                title = b"Aligned transcription: %b vs %b\n"
+                pairs = zip(names, blocks, strict=True)
+                titles = [block and title % (reference_name(name), name) for name, block in pairs]
+                columns += [titles, blocks]
             cells = [b""] * (len(columns) * (last - first))
             for index, column in enumerate(columns):
                 cells[index :: len(columns)] = column

@@ -8,17 +8,23 @@ from bisect import bisect_left
 import cython
 
 from htk_compat.errors import HtkError
-from htk_compat.formats.label_sets import LabelSets
 from htk_compat.hresults.options import Options
 from htk_compat.hresults.selection import Selection
 from htk_compat.hresults.utterances import Side, renamed_ids
-from scoring_core.runtime.c_numbers import divide, f32
 from scoring_core.runtime.vocabulary import Vocabulary
 
 if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.runtime.primitives import Float32s, Float64s, Index, Int32s, Int64s
+    from scoring_core.runtime.primitives import (
+        Float32s,
+        Float64s,
+        Index,
+        Int32s,
+        Int64s,
+        divide,
+        f32,
+    )
 
 UNITS_PER_HOUR = 3.6e10
 MOST_FALSE_ALARM_STEPS = 10_000_000  # Ten for each unit of time that -u sets.
@@ -45,17 +51,13 @@ class Keyword:
         occurrences: cython.double = max(self.occurrences, 1)
         hits: Index = 0
         step: Index = 1
-        if self.occurrences:
-            for is_hit in self.is_hit:
-                if is_hit:
-                    hits += 1
-                elif step < len(shares):
-                    shares[step] = hits / occurrences
-                    step += 1
-        first_unset: Index = step
-        for step in range(first_unset, len(shares)):
-            shares[step] = hits / occurrences
-        return result
+        for is_hit in self.is_hit if self.occurrences else []:
+            if is_hit:
+                hits += 1
+            elif step < len(shares):
+                shares[step] = hits / occurrences
+                step += 1
+        return result[:step] + array("f", [hits / occurrences]) * (len(shares) - step)
 
 
 @cython.final
@@ -70,11 +72,10 @@ class _TimedLabels:
     level_times: Float64s
     scale: cython.double
 
-    def __init__(self, side: Side, base: LabelSets) -> None:
-        self.tokens = base.tokens
-        self.times = base.times
-        self.level_tokens = side.labels.tokens
-        self.level_times = side.labels.times
+    def __init__(self, side: Side, options: Options, words: Vocabulary) -> None:
+        base = side.read(options, words, 0) if side.level else side.labels
+        self.tokens, self.times = base.tokens, base.times
+        self.level_tokens, self.level_times = side.labels.tokens, side.labels.times
         self.offsets = side.labels.offsets
         self.scale = side.time_scale
 
@@ -89,7 +90,8 @@ class _TimedLabels:
 
     @cython.cfunc
     def has_level(self, line: Index) -> cython.bint:
-        return self.level_times[3 * line + 2] == self.level_times[3 * line + 2]
+        score: cython.double = self.level_times[3 * line + 2]
+        return score == score  # NO_SCORE is a NaN.
 
     @cython.cfunc
     def end_time(self, line: Index, labels: Index) -> cython.double:
@@ -119,26 +121,24 @@ class Spotting:
 
     def merit(self, shares: Float32s) -> float:
         steps, rest = self.steps()
-        total: Float32s = array("f", [0])
+        total: cython.double = 0
         step: Index
         for step in range(1, steps + 1):
-            total[0] += shares[step]
-        total[0] += f32(rest * shares[steps + 1])
-        return f32(100.0 * f32(divide(total[0], f32(10.0 * self.duration))))
+            total = f32(total + shares[step])
+        total = f32(total + f32(rest * shares[steps + 1]))
+        return f32(100.0 * f32(divide(total, f32(10.0 * self.duration))))
 
     def overall_shares(self) -> array[float]:
         steps: Index = self.steps()[0]
         result = array("f", [0]) * (steps + 2)
         sums: Float32s = result
-        product: Float32s = array("f", [0])
         step: Index
         for keyword in self.keywords:
             if keyword.occurrences and keyword.scores:
                 shares: Float32s = keyword.shares(steps)
                 weight: cython.double = keyword.occurrences
                 for step in range(1, steps + 2):
-                    product[0] = shares[step] * weight
-                    sums[step] += product[0]
+                    sums[step] += f32(shares[step] * weight)
         total: cython.double = sum([keyword.occurrences for keyword in self.keywords])
         if not total:
             raise HtkError(
@@ -161,12 +161,8 @@ def spot(
     result = Spotting(names)
     if not selection.utterances:
         return result
-    timed = [
-        _TimedLabels(side, side.read(options, words, 0) if side.level else side.labels)
-        for side in (hypothesis_side, reference_side)
-    ]
-    hypotheses: _TimedLabels = timed[0]
-    references: _TimedLabels = timed[1]
+    hypotheses: _TimedLabels = _TimedLabels(hypothesis_side, options, words)
+    references: _TimedLabels = _TimedLabels(reference_side, options, words)
     new_ids: Int32s = renamed_ids(
         words, options.strip_contexts, options.equivalences, options.ignore_case
     ) or array("i", range(len(words)))
@@ -179,7 +175,6 @@ def spot(
     spellings = words.words()
     by_name = {keyword.name: keyword for keyword in result.keywords}  # The last place counts.
     keywords = [by_name.get(spelling) for spelling in spellings]
-    score: Float32s = array("f", [0])
     line: Index
     hypothesis: Index
     reference: Index
@@ -219,8 +214,7 @@ def spot(
                 times = midpoints[keyword]
                 at: Index = bisect_left(times, hypotheses.time(line, 0))
                 is_hit = at < len(times) and times[at] <= hypotheses.end_time(line, hypothesis)
-            score[0] = hypotheses.times[3 * line + 2]
-            keyword.scores.append(score[0])
+            keyword.scores.append(f32(hypotheses.times[3 * line + 2]))
             keyword.is_hit.append(is_hit)
 
     for word in range(len(keywords)):

@@ -68,9 +68,8 @@ class SpottingReport(Report):
         self.write(b"FOM Table:  kn=%d, fomN=%d, fomA=%f\n" % table)
 
     def _merit_row(self, name: bytes, counts: list[int], merit: float) -> None:
-        self.write(
-            b"%13b:%b %b\n" % (name, b" %8d %8d %8d" % tuple(counts), fixed(merit, 8).encode())
-        )
+        columns = b" %8d %8d %8d" % tuple(counts)
+        self.write(b"%13b:%b %b\n" % (name, columns, fixed(merit, 8).encode()))
 
     def _roc_row(self, name: bytes, shares: array[float], duration: float) -> None:
         steps = len(shares) - 2

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from collections.abc import Sequence
 
 from htk_compat.errors import HtkError
 from htk_compat.formats.label_sets import LabelSets
@@ -11,10 +12,6 @@ from htk_compat.formats.passages import Passages
 from htk_compat.hresults.options import FORMATS, Options, format_named
 from htk_compat.hresults.rec_files import Pairs
 from scoring_core.runtime.vocabulary import Vocabulary
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
 
 THREADED_BYTES = 1 << 20
 
@@ -25,10 +22,8 @@ class Side:
     def __init__(
         self, passages: Passages, chosen: array[int], label_format: str | None, level: int
     ) -> None:
-        self.passages = passages
-        self.chosen = chosen
-        self.label_format = label_format
-        self.level = level
+        self.passages, self.chosen = passages, chosen
+        self.label_format, self.level = label_format, level
         self.labels = LabelSets()
         # The settings that only HTK's own format heeds.
         self.only_alternative = self.only_level = 0
@@ -37,16 +32,15 @@ class Side:
     def place(self, utterance: int) -> str:
         return self.passages.place(self.chosen[utterance])
 
+    def load(self, options: Options, words: Vocabulary) -> None:
+        try:
+            if self.chosen:
+                self.labels = self.read(options, words, self.level)
+        except HtkError as error:
+            self.labels.failure = error
+
     def read(self, options: Options, words: Vocabulary, level: int) -> LabelSets:
         """The labels at a level, counted after TRANSLEV has made one level the first."""
-        try:
-            return self._parse(options, words, level) if self.chosen else LabelSets()
-        except HtkError as error:
-            nothing = LabelSets()
-            nothing.failure = error
-            return nothing
-
-    def _parse(self, options: Options, words: Vocabulary, level: int) -> LabelSets:
         get = options.config.get
         name = self.label_format or format_named(get("HLABEL", "SOURCELABEL", b"HTK"))
         if name == "HTK":
@@ -71,28 +65,19 @@ class Side:
 
 def read_sides(pairs: Pairs, options: Options, words: Vocabulary) -> tuple[Side, Side]:
     """The hypotheses and the references, each at its own level."""
+    passages = pairs.passages
     sides = (
-        Side(pairs.passages, pairs.hypotheses, options.hypothesis_format, options.hypothesis_level),
-        Side(pairs.passages, pairs.references, options.reference_format, options.reference_level),
+        Side(passages, pairs.hypotheses, options.hypothesis_format, options.hypothesis_level),
+        Side(passages, pairs.references, options.reference_format, options.reference_level),
     )
-
-    def read(side: Side) -> None:
-        side.labels = side.read(options, words, side.level)
-
     # A large MLF is parsed without the GIL, so a second thread saves 15% of hresults-corpus.
-    sources = pairs.passages.sources
-    if (
-        pairs.hypotheses
-        and len(sources[pairs.hypotheses[0]].data) > THREADED_BYTES
-        and not options.spotting
-    ):
+    if pairs.hypotheses and len(passages.sources[pairs.hypotheses[0]].data) > THREADED_BYTES:
         from scoring_core.runtime.threads import run_together
 
-        # This thread takes the larger side, since only it can reuse the memory freed so far.
-        run_together([lambda: read(sides[0]), lambda: read(sides[1])])
+        run_together([lambda: sides[0].load(options, words), lambda: sides[1].load(options, words)])
     else:
-        read(sides[0])
-        read(sides[1])
+        for side in sides:
+            side.load(options, words)
     return sides
 
 
