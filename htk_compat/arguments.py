@@ -60,11 +60,17 @@ def read_script(path: bytes) -> list[bytes]:
 
 
 class Arguments:
-    """The arguments that are still to be read."""
+    """The arguments that are still to be read.
 
-    def __init__(self, words: list[bytes], extended_names: bool) -> None:
-        self._words = words[::-1]
+    HTK keeps a string from a -S file in a buffer that the next word overwrites. `is_fleeting`
+    says whether the `latest` string is such a one.
+    """
+
+    def __init__(self, words: list[bytes], script: list[bytes], extended_names: bool) -> None:
+        self._words = (words + script)[::-1]
+        self._script_size = len(script)
         self._extended_names = extended_names
+        self.latest, self.is_fleeting = b"", False
 
     def __bool__(self) -> bool:
         return bool(self._words)
@@ -85,8 +91,10 @@ class Arguments:
         if not self._words or is_switch(self._words[-1]):
             found = f", not the switch {shown(self._words[-1])}" if self._words else ""
             raise HtkError(need + found, (3319, f"HResults: {report}"))
-        text = bytes(self._words.pop())  # Compiled code refuses a Quoted.
-        if not (self._extended_names and (ord("[") in text or ord("=") in text)):
+        text = self.latest = bytes(self._words.pop())  # Compiled code refuses a Quoted.
+        is_extended = self._extended_names and (ord("[") in text or ord("=") in text)
+        self.is_fleeting = len(self._words) < self._script_size and not is_extended
+        if not is_extended:
             return text
         _, bracket, indices = text.partition(b"[")
         if b"," in indices:

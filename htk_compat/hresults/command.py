@@ -29,11 +29,9 @@ def _run(arguments: list[bytes], shell: Shell, options: Options, write: Write) -
     options.read_library_settings()
     if shell.show_version:
         write(VERSIONS)
-    if shell.words:
+    if shell.words or shell.script:
         options.read_own_settings()
-        run_job(Arguments(shell.words, options.extended_names), options, write, _note)
-        if {b"-e", b"-k", b"-z"}.intersection(shell.script):
-            _note("HTK loses the value of a -e, -k or -z in a -S file; this score applies it")
+        run_job(Arguments(shell.words, shell.script, options.extended_names), options, write, _note)
     elif not (shell.echoed or shell.show_config or shell.show_version):
         write(USAGE)
     if shell.show_config:

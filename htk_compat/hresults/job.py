@@ -53,10 +53,17 @@ def _find_pairs(
         "Label Id List File expected",
         f"give a label list, or {os.devnull}, then the recognition files",
     )
+    options.overwrite("z", arguments.latest)
     labels = read_label_list(path, options, note)
     if options.per_file and not (options.nist_format or options.spotting):
         write(bar(b"Sentence Scores"))
-    return RecFiles(table, options).pair_up(arguments), labels
+    pairs = RecFiles(table, options).pair_up(arguments)
+    options.overwrite("ab", arguments.latest)
+    for switch in filter(options.fleeting.get, "ez"):
+        pairs.file_notes.append(
+            f"as in HTK, -{switch} has no effect in a -S file; put it on the command line"
+        )
+    return pairs, labels
 
 
 def _tell_notes(

@@ -67,7 +67,6 @@ class Shell:
                 self._read_file(argument, next(remaining, None))
             else:
                 self.words.append(argument)
-        self.words += self.script
 
     def _read_file(self, switch: bytes, path: bytes | None) -> None:
         kind, reader = FILE_SWITCHES[switch]
@@ -109,6 +108,7 @@ class Options:
         self.reference_folder: bytes | None = None
         self.reference_extension = b"lab"
         self.reference_mlf: bytes | None = None
+        self.fleeting: dict[str, bool] = {}  # By switch: whether HTK loses its string.
 
     def read_library_settings(self) -> None:
         get = self.config.get
@@ -151,6 +151,7 @@ class Options:
             elif switch in STRINGS:
                 option, report, need = STRINGS[switch]
                 setattr(self, option, arguments.string(report, f"-{switch} needs {need}"))
+                self.fleeting[switch] = arguments.is_fleeting
                 if switch == "k" and b"%" not in self.speaker_mask:
                     raise HtkError(
                         "-k: put a % in the mask for each character of the speaker's name",
@@ -158,8 +159,9 @@ class Options:
                     )
             elif switch == "e":
                 new = arguments.string("Eq Class Name Expected", "-e needs two labels")
+                lost = self.fleeting[switch] = arguments.is_fleeting
                 old = arguments.string("Eq Label Name Expected", "-e needs two labels")
-                self.equivalences.append((new, old))
+                self.equivalences.append((arguments.latest if lost else new, old))
             elif switch in "gG":
                 name = arguments.string("Label File format expected", f"-{switch} needs a format")
                 self._set_format(switch, format_named(name), write)
@@ -179,6 +181,11 @@ class Options:
                     f"there is no switch -{switch}; run HResults alone for the list",
                     (3319, f"HResults: Unknown switch {switch}"),
                 )
+
+    def overwrite(self, switches: str, word: bytes) -> None:
+        """HTK uses these switches' strings only when `word` has taken their place."""
+        for switch in filter(self.fleeting.get, switches):
+            setattr(self, STRINGS[switch][0], word)
 
     def _set_format(self, switch: str, name: str, write: Write) -> None:
         if name == "ALIEN":

@@ -232,12 +232,18 @@ def test_htk_3_5_configuration(hresults, config, counts, name):
     assert f"\n{name}: %Corr=" in run.stdout
 
 
-@pytest.mark.parametrize("switches", ['-e "-pau-" b', "-e b '-pau-'", '-z "-pau-" -e "-pau-" b'])
-def test_switches_in_a_script(hresults, switches):
+@pytest.mark.parametrize("switches", ['-e "-pau-" b', "-e b '-pau-'", "-z b"])
+def test_a_rule_in_a_script_has_no_effect(hresults, switches):
     files = {"s": switches + " list x.rec", "x.lab": "a\n-pau-\n", "x.rec": "a\nb\n"}
     run = hresults("-S s", files)
-    assert run.counts == (1 if "-z" in switches else 2, 0, 0, 0)
-    assert "note: HTK loses the value of a -e, -k or -z" in run.stderr
+    assert run.counts == ONE_WRONG
+    assert f"note: as in HTK, {switches[:2]} has no effect in a -S file" in run.stderr
+
+
+def test_other_strings_in_a_script(hresults):
+    files = {"s": "-L r -X w -k %* list x.rec", "r/x.w": "a\nb\n", "x.rec": "a\nc\n"}
+    run = hresults("-S s", files)
+    assert run.counts == ONE_WRONG and "\nx:  50.00" in run.stdout
 
 
 def test_a_quoted_number_in_a_script(hresults):

@@ -4,7 +4,7 @@ from tests.recorded import cases, replay
 
 # What they record is large or runs many times, which is slow uncompiled.
 LARGE = {"nist-20000-sentences", "confusion-past-32767", "aligned-1500-words"}
-NOTED = {"empty hypothesis", "name of an earlier one", "more than once"}
+NOTED = {"empty hypothesis", "name of an earlier one", "more than once", "in a -S file"}
 
 
 @pytest.mark.parametrize(
