@@ -81,7 +81,7 @@ class ConfigReader:
     """Line ends matter only to comments: a setting may span lines or share one."""
 
     def __init__(self, path: bytes, config: Config, depth: int = 0) -> None:
-        name = os.fsdecode(path)
+        name = self.file_name = os.fsdecode(path)
         self.source = require_htk_file(
             path,
             (5010, f"InitSource: Cannot open source file {name}"),
@@ -89,8 +89,7 @@ class ConfigReader:
         )
         self.data = self.source.data[:]
         self.folder = os.path.dirname(path)
-        self.config = config
-        self.depth = depth
+        self.config, self.depth = config, depth
         self.at = 0
 
     def read(self) -> None:
@@ -139,7 +138,7 @@ class ConfigReader:
         if path is None:
             return
         if self.depth == DEEPEST_INCLUDE:
-            report = f"ReadConfigFile: max #include depth reached ({self.source.name})"
+            report = f"ReadConfigFile: max #include depth reached ({self.file_name})"
             raise self.source.error(
                 start, "files include each other without end", (MALFORMED, report)
             )
@@ -163,15 +162,14 @@ class ConfigReader:
         earlier = self.config.settings.get((module, name)) if self._take(b"+") else None
         if not self._take(b"="):
             problem = "a setting is `[MODULE:] NAME = value`, with letters and digits in names"
-            report = f"ReadConfigFile: = expected in {self.source.name}"
+            report = f"ReadConfigFile: = expected in {self.file_name}"
             raise self.source.error(start, problem, (MALFORMED, report))
         text = self._string()
         if text is None:
             problem = f"{name} has no value, or an incomplete escape"
-            report = f"ReadConfig: parameter value expected in {self.source.name}"
+            report = f"ReadConfig: parameter value expected in {self.file_name}"
             raise self.source.error(start, problem, (MALFORMED, report))
-        place = self.source.place(start)
-        setting = _setting(text, place)
+        setting = _setting(text, self.source.place(start))
         if earlier:
-            setting = Setting(earlier.shown + text, earlier.shown + text, place)
+            setting = Setting(earlier.shown + text, earlier.shown + text, setting.place)
         self.config.settings[module, name] = setting

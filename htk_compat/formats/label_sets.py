@@ -1,6 +1,7 @@
 """What a label reader returns for a run of transcriptions."""
 
 from array import array
+from itertools import pairwise
 
 from htk_compat.errors import HtkError
 from htk_compat.formats.passages import HtkFile
@@ -50,6 +51,5 @@ class LabelSets:
         """A transcript per transcription. Raises the failure, if there is one."""
         if self.failure:
             raise self.failure
-        firsts = self.first_lists
-        chosen = [a if a < b else -1 for a, b in zip(firsts, firsts[1:], strict=False)]  # noqa: RUF007
+        chosen = [first if first < end else -1 for first, end in pairwise(self.first_lists)]
         return self.lists().select(array("i", chosen))

@@ -39,12 +39,8 @@ class HtkFile:
         unmarked = without_marks(data)
         self.data = unmarked if len(unmarked) < len(data) else data  # A mere copy is not kept.
 
-    @property
-    def name(self) -> str:
-        return os.fsdecode(self.path)
-
     def place(self, position: int) -> str:
-        return place(self.name, line_number(self.data, position))
+        return place(os.fsdecode(self.path), line_number(self.data, position))
 
     def error(self, position: int, problem: str, report: tuple[int, str]) -> HtkError:
         return HtkError(f"{self.place(position)}: {problem}", report)

@@ -23,7 +23,7 @@ def run_job(arguments: Arguments, options: Options, write: Write, note: Note) ->
     hypotheses, references = read_sides(pairs, options, words)
     selection = Selection(pairs, hypotheses, references, options)
     if not selection.failure:
-        _tell_notes(pairs, selection, hypotheses, references, note)
+        _tell_notes(pairs, selection.length, hypotheses, references, note)
     if options.spotting:
         from htk_compat.hresults.spotting import spot
         from htk_compat.hresults.spotting_report import SpottingReport
@@ -66,13 +66,11 @@ def _find_pairs(
     return pairs, labels
 
 
-def _tell_notes(
-    pairs: Pairs, selection: Selection, hypotheses: Side, references: Side, note: Note
-) -> None:
+def _tell_notes(pairs: Pairs, length: int, hypotheses: Side, references: Side, note: Note) -> None:
     """Why the score may mislead, or differ from HTK's."""
-    for reason, utterances in selection.notes.items():
+    for reason, utterances in pairs.notes.items():
         if utterances:
-            count = f"{len(set(utterances))} of {selection.length} utterances"
+            count = f"{len(set(utterances))} of {length} utterances"
             note(f"{hypotheses.place(utterances[0])}: {reason} ({count})")
     for text in pairs.file_notes:
         note(text)

@@ -43,7 +43,6 @@ class LabelTable:
         # The entry that answered the latest look-up. HTK tries the one after it first.
         self.answered = NOT_FOUND
         self._lenient_index = PatternIndex(tails=True)  # Filled when a name is not found.
-        self._needs_leniency = False
         self._open: tuple[bytes | None, HtkFile | None] = (None, None)
 
     def load(self, source: HtkFile, version_one: bool) -> tuple[Mlf, bytes]:
@@ -51,7 +50,6 @@ class LabelTable:
         mlf = read_mlf(source, version_one)
         for entry, redirection in mlf.redirections.items():
             self.redirections[len(self.entries) + entry] = redirection
-        self._needs_leniency |= b"\\" in mlf.text or b"/" in mlf.text
         self.entries.take(mlf.passages)
         self.index.extend(mlf.text, mlf.name_spans, mlf.kinds)
         marks = (b".", b"///")
@@ -100,9 +98,6 @@ class LabelTable:
 
     def find_leniently(self, name: bytes, hidden: range) -> int:
         """As `find_outside`, with backslashes as slashes and `*/folder/name` matching."""
-        name = name.replace(b"\\", b"/")
-        if not self._needs_leniency:
-            return self.find_outside(name, hidden)
         index = self._lenient_index
         if len(index) < len(self.index):
             text, spans, kinds = bytearray(), array("q"), bytearray()
@@ -112,7 +107,7 @@ class LabelTable:
                 text += pattern
                 kinds.append(kind)
             index.extend(text, spans, kinds)
-        return self._search(index, name, hidden)[1]
+        return self._search(index, name.replace(b"\\", b"/"), hidden)[1]
 
     def _search(self, index: PatternIndex, name: bytes, hidden: range) -> tuple[int, int]:
         """The entry that answers, and the answer."""

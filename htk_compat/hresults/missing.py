@@ -2,6 +2,7 @@
 
 import os
 from array import array
+from itertools import accumulate
 
 from htk_compat.errors import HtkError
 from htk_compat.formats.mlf import HEADER
@@ -26,9 +27,7 @@ def missing_hypothesis(name: bytes) -> HtkError:
 
 
 def _letters(names: list[bytes]) -> Transcripts:
-    offsets = array("q", [0])
-    for name in names:
-        offsets.append(offsets[-1] + len(name))
+    offsets = array("q", accumulate(map(len, names), initial=0))
     return end_to_end(array("i", iter(b"".join(names))), offsets)
 
 
@@ -50,9 +49,10 @@ def _nearest(patterns: list[bytes], name: bytes) -> int:
     return min(range(len(tails)), key=lambda at: (edits[at], -depths[at]))
 
 
-def _advice(
+def advice(
     name: bytes, passages: Passages, hypothesis: int, patterns: list[bytes], mlf: bytes | None
 ) -> str:
+    """On the missing reference `name`. `patterns` are those of -I, and `mlf` is the last -I."""
     if not passages.flags[hypothesis] & IN_MLF:
         start = passages.text(hypothesis).lstrip()
         if not start:
@@ -80,19 +80,8 @@ def _advice(
     )
 
 
-def missing_references(
-    missing: list[bytes],
-    needed: int,
-    passages: Passages,
-    hypothesis: int,
-    patterns: list[bytes],
-    mlf: bytes | None,
-) -> HtkError:
-    """`hypothesis` is the passage that needs missing[0], and `patterns` are those of -I."""
+def missing_references(missing: list[bytes], needed: int, place: str, cure: str) -> HtkError:
     so_far = "the first " if len(missing) == MOST_COUNTED else ""
-    return HtkError(
-        f"{passages.place(hypothesis)}: no reference {shown(missing[0], NAME_BYTES)}; "
-        f"{len(missing)} of {so_far}{needed} references are missing; "
-        + _advice(missing[0], passages, hypothesis, patterns, mlf),
-        cannot_open(missing[0]),
-    )
+    count = f"{len(missing)} of {so_far}{needed} references are missing"
+    problem = f"{place}: no reference {shown(missing[0], NAME_BYTES)}; {count}; {cure}"
+    return HtkError(problem, cannot_open(missing[0]))

@@ -17,7 +17,7 @@ from htk_compat.hresults.lookup import (
     LabelTable,
     with_forward_slashes,
 )
-from htk_compat.hresults.missing import MOST_COUNTED, missing_hypothesis, missing_references
+from htk_compat.hresults.missing import MOST_COUNTED, advice, missing_hypothesis, missing_references
 from htk_compat.hresults.options import Options
 
 if cython.compiled:
@@ -52,6 +52,12 @@ class Pairs:
         self.file_notes: list[str] = []
         self.stopped_at_limit = False
         self.failure: HtkError | None = None
+
+    def warn(self, utterance: int, text: bytes) -> None:
+        self.warnings[utterance] = self.warnings.get(utterance, b"") + text
+
+    def note(self, utterance: int, reason: str) -> None:
+        self.notes.setdefault(reason, []).append(utterance)
 
     def names(self) -> list[bytes]:
         if not self._names:
@@ -160,7 +166,7 @@ class RecFiles:
         first: Index = len(table.entries)
         mlf, text = table.load(source, self.options.version_one)
         if text:
-            pairs.warnings[self.count] = pairs.warnings.get(self.count, b"") + text
+            pairs.warn(self.count, text)
         for position in mlf.unclosed_patterns[:1]:
             pairs.file_notes.append(
                 f"{source.place(position)}: a pattern without its closing quote is left out, with "
@@ -272,7 +278,7 @@ class RecFiles:
         return ours == NOT_FOUND or self.table.text(htk) != self.table.text(ours)
 
     def _note(self, reason: str) -> None:
-        self.pairs.notes.setdefault(reason, []).append(self.count)
+        self.pairs.note(self.count, reason)
 
     def _finish(self) -> Pairs:
         pairs = self.pairs
@@ -293,7 +299,7 @@ class RecFiles:
             hypothesis = pairs.hypotheses[len(pairs.references)]
             patterns = [self.table.index.pattern(entry)[0] for entry in range(self.first_rec_entry)]
             mlf = self.options.reference_mlf
-            pairs.failure = missing_references(
-                self.missing, self.count, pairs.passages, hypothesis, patterns, mlf
-            )
+            cure = advice(self.missing[0], pairs.passages, hypothesis, patterns, mlf)
+            place = pairs.passages.place(hypothesis)
+            pairs.failure = missing_references(self.missing, self.count, place, cure)
         return pairs

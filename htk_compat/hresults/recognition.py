@@ -30,8 +30,7 @@ class Recognition:
     ) -> None:
         self._rule = NIST if options.nist_rule else HTK
         self._places = hypotheses.place, references.place
-        self._hypotheses = hypotheses.labels.lists()
-        self._references = references.labels.lists()
+        self._hypotheses, self._references = hypotheses.labels.lists(), references.labels.lists()
         longest = max(self._hypotheses.lengths() + self._references.lengths(), default=0)
         if longest <= MOST_WORDS and not options.confusion:
             hypotheses.passages.sources.clear()  # No message can now need the files' text.
@@ -73,7 +72,7 @@ class Recognition:
 
 def _scored_ids(words: Vocabulary, options: Options) -> array[int] | None:
     """Each word's id after renaming, or -1 for the null class. None if no word changes."""
-    new_ids = renamed_ids(words, options.strip_contexts, options.equivalences, options.ignore_case)
+    new_ids = renamed_ids(words, options)
     null = words.find(options.null_label)
     if null < 0:
         return new_ids

@@ -125,14 +125,14 @@ class RecognitionReport(Report):
         """The warnings and traces that precede each item, and those that follow the last."""
         selection = self.selection
         trace = self.options.trace & TRACE_ALTERNATIVES
-        if not (trace or selection.warnings or selection.late_warnings):
+        if not (trace or self.pairs.warnings or selection.late_warnings):
             return {}, b""
         items = {utterance: item for item, utterance in enumerate(selection.utterances)}
         errors = recognition.alignments.errors
         remarks = {}
         waiting = []
         for utterance in range(selection.length + 1):
-            waiting.append(selection.warnings.get(utterance, b""))
+            waiting.append(self.pairs.warnings.get(utterance, b""))
             item = items.get(utterance)
             if trace and item is not None:
                 tried = recognition.errors_by_alternative

@@ -33,18 +33,9 @@ class Selection:
         )
         self.length = 0
         self.failure = pairs.failure
-        # What HTK prints before an utterance is scored, and after its last alternative.
-        self.warnings = pairs.warnings
-        self.late_warnings: dict[int, bytes] = {}
-        self.notes = pairs.notes
-        sides = _Lists(hypotheses, self), _Lists(references, self)
+        self.late_warnings: dict[int, bytes] = {}  # To print after an utterance's last alternative.
+        sides = _Lists(hypotheses, pairs), _Lists(references, pairs)
         self.keep(_walk(self, sides[0], sides[1], pairs, options))
-
-    def warn(self, utterance: int, text: bytes) -> None:
-        self.warnings[utterance] = self.warnings.get(utterance, b"") + text
-
-    def note(self, utterance: int, reason: str) -> None:
-        self.notes.setdefault(reason, []).append(utterance)
 
     def keep(self, items: int) -> None:
         for column in (self.utterances, self.references, self.hypotheses, self.counts):
@@ -57,7 +48,7 @@ class _Lists:
     """The alternatives of one side that TRANSALT leaves: `count` of them from `first`."""
 
     side: Side
-    selection: Selection
+    pairs: Pairs
     warnings: dict[int, bytes]
     first_lists: Int64s
     deepest: Int32s
@@ -68,8 +59,8 @@ class _Lists:
     first: Index
     count: Index
 
-    def __init__(self, side: Side, selection: Selection) -> None:
-        self.side, self.selection, self.warnings = side, selection, side.labels.warnings
+    def __init__(self, side: Side, pairs: Pairs) -> None:
+        self.side, self.pairs, self.warnings = side, pairs, side.labels.warnings
         self.first_lists, self.deepest = side.labels.first_lists, side.labels.deepest
         self.only_alternative = side.only_alternative
         self.only_level = max(side.only_level - 1, 0)
@@ -82,9 +73,10 @@ class _Lists:
     def load(self, utterance: Index) -> cython.bint:
         """False after the last utterance."""
         if self.warnings and utterance in self.warnings:
-            self.selection.warn(utterance, self.warnings[utterance])
+            self.pairs.warn(utterance, self.warnings[utterance])
         if utterance + 1 == len(self.first_lists):
-            self.selection.failure = self.side.labels.failure or self.selection.failure
+            if self.side.labels.failure:
+                raise self.side.labels.failure
             return False
         self.first = self.first_lists[utterance]
         self.count = self.first_lists[utterance + 1] - self.first
@@ -108,7 +100,7 @@ class _Lists:
             raise self.error(utterance, problem, report)
         if self.deepest[at] < self.level:
             reason = "a transcription without the level asked for counts as empty"
-            self.selection.note(utterance, reason)
+            self.pairs.note(utterance, reason)
 
     @cython.cfunc
     def require_labels(self, utterance: Index, role: str) -> None:
@@ -144,14 +136,14 @@ def _walk(
             count: Index = 0
             if references.deepest[references.first] == _NO_LINES:
                 text = b"MatchFiles: Reference Transcription File %b is Empty"
-                selection.warn(utterance, warning(3330, text % pairs.names()[utterance]))
+                pairs.warn(utterance, warning(3330, text % pairs.names()[utterance]))
             else:
                 if renaming:  # HTK renames a reference even if its hypothesis is empty.
                     references.check_level(utterance, references.first)
                 if spotting:
                     hypotheses.require_labels(utterance, "hypothesis")
                 elif not hypotheses.count:
-                    selection.note(utterance, "an empty hypothesis is left out of every count")
+                    pairs.note(utterance, "an empty hypothesis is left out of every count")
                 while count < min(most, hypotheses.count):
                     if hypotheses.deepest[hypotheses.first + count] == _NO_LINES:
                         text = _empty_list(pairs.names()[utterance], count + 1, spotting)

@@ -163,13 +163,11 @@ def spot(
         return result
     hypotheses: _TimedLabels = _TimedLabels(hypothesis_side, options, words)
     references: _TimedLabels = _TimedLabels(reference_side, options, words)
-    new_ids: Int32s = renamed_ids(
-        words, options.strip_contexts, options.equivalences, options.ignore_case
-    ) or array("i", range(len(words)))
+    new_ids: Int32s = renamed_ids(words, options) or array("i", range(len(words)))
     # -e and -c reach only the level that is set.
     base_ids: Int32s = new_ids
     if hypothesis_side.level or reference_side.level:
-        base_ids = renamed_ids(words, options.strip_contexts) or array("i", range(len(words)))
+        base_ids = renamed_ids(words, options, only_s=True) or array("i", range(len(words)))
     hypothesis_ids: Int32s = base_ids if hypothesis_side.level else new_ids
     reference_ids: Int32s = base_ids if reference_side.level else new_ids
     spellings = words.words()

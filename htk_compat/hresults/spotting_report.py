@@ -48,7 +48,7 @@ class SpottingReport(Report):
     def _utterances(self, spotting: Spotting) -> None:
         selection = self.selection
         for utterance in range(selection.length + 1):
-            self.write(selection.warnings.get(utterance, b""))
+            self.write(self.pairs.warnings.get(utterance, b""))
             self.write(selection.late_warnings.get(utterance, b""))
             if utterance in spotting.untimed:
                 self.write(warning(3333, b"MatchSpotFiles: Final times missing from label files"))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
 
 from htk_compat.errors import HtkError
 from htk_compat.formats.label_sets import LabelSets
@@ -81,15 +80,11 @@ def read_sides(pairs: Pairs, options: Options, words: Vocabulary) -> tuple[Side,
     return sides
 
 
-def renamed_ids(
-    words: Vocabulary,
-    strip_contexts: bool,
-    equivalences: Sequence[tuple[bytes, bytes]] = (),
-    ignore_case: bool = False,
-) -> array[int] | None:
+def renamed_ids(words: Vocabulary, options: Options, only_s: bool = False) -> array[int] | None:
     """Each word's id after -s, -e and -c, in that order. None if there are no such switches."""
+    strip_contexts, ignore_case = options.strip_contexts, options.ignore_case and not only_s
     replacements: dict[bytes, bytes] = {}
-    for new, old in equivalences:  # The last rule applies first.
+    for new, old in [] if only_s else options.equivalences:  # The last rule applies first.
         replacements[old] = replacements.get(new, new)
     if not (strip_contexts or ignore_case or replacements):
         return None
