@@ -10,7 +10,7 @@ from samescore.cli.failures import guarded
 from samescore.cli.plain_values import PlainCommand, PlainGroup
 from scoring_core.runtime.compiled import COMPILED
 
-SUBCOMMANDS = ("diff", "wer", "kws", "table")
+SUBCOMMANDS = ("link", "diff", "wer", "kws", "table")
 
 
 def application(first_argument: str) -> typer.Typer:

@@ -1,22 +1,20 @@
 """`samescore diff`."""
 
-from __future__ import annotations
-
 import os
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from samescore.cli.diff_report import print_document, print_findings
 from samescore.cli.failures import TROUBLE
-from samescore.cli.terminal import print_json, printable, progress_bar
+from samescore.cli.terminal import printable, progress_bar
+from samescore.diff.findings import Comparison, DiffOptions
 from scoring_core.errors import SamescoreError
 
-if TYPE_CHECKING:
-    from samescore.diff.findings import Comparison, Difference, DiffOptions
-
-SCHEMA_VERSION = 1
 STATUSES = {"same": 0, "different": 1, "trouble": TROUBLE}
+_RUNS = ("--expect", "--legacy")
+_WITH_VALUES = (*_RUNS, "--keep", "--tolerance", "--include", "--exclude", "--show")
 
 
 def diff(
@@ -27,12 +25,20 @@ def diff(
             help="Two files or two folders, or the command for --expect or --legacy.",
         ),
     ],
+    legacy: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="DIR",
+            help="Run a tool or a whole recipe, and give each call of a drop-in to the legacy"
+            " program in this folder too. May repeat.",
+        ),
+    ] = None,
+    keep: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="Where to record a recipe's calls and keep mismatches."),
+    ] = None,
     expect: Annotated[
         str | None, typer.Option(metavar="SAVED", help="Run our tool, and compare with this file.")
-    ] = None,
-    legacy: Annotated[
-        str | None,
-        typer.Option(metavar="DIR", help="Run the legacy program in this folder, then ours."),
     ] = None,
     tolerance: Annotated[
         float, typer.Option(help="How far a rate may move, in the units in which it is printed.")
@@ -45,7 +51,7 @@ def diff(
     ] = False,
     include: Annotated[
         list[str] | None,
-        typer.Option(metavar="PATTERN", help="In folders, only the files that match. May repeat."),
+        typer.Option(metavar="PATTERN", help="In folders, take only what matches. May repeat."),
     ] = None,
     exclude: Annotated[
         list[str] | None,
@@ -60,25 +66,24 @@ def diff(
 
     The status is 0 for the same, 1 for different and 2 for trouble.
     """
-    from samescore.diff.findings import DiffOptions
-
     options = DiffOptions(tolerance, whole, ignore_paths)
-    if expect is None and legacy is None:
-        comparison = _compare_saved(operands, options, include or [], exclude or [])
-    elif include or exclude or (expect is not None and legacy is not None):
-        raise SamescoreError("give only one of --expect, --legacy and --include or --exclude")
-    else:
-        from samescore.diff.commands import compare_with_legacy, compare_with_saved
+    if sum(map(bool, (expect is not None, legacy, include or exclude))) > 1:
+        raise SamescoreError("give only one of --expect, --legacy, and --include or --exclude")
+    if keep is not None and not legacy:
+        raise SamescoreError("--keep is for a recipe that is run with --legacy")
+    if legacy:
+        comparison = _compare_with_legacy(legacy, operands, options, keep, as_json)
+    elif expect is not None:
+        from samescore.diff.commands import compare_with_saved
 
         with progress_bar(f"Running {operands[0]}"):
-            if expect is not None:
-                comparison = compare_with_saved(expect, operands, options)
-            else:
-                comparison = compare_with_legacy(legacy or "", operands, options)
-    if as_json:
-        print_json(_document(comparison))
+            comparison = compare_with_saved(expect, operands, options)
     else:
-        _print(comparison, show)
+        comparison = _compare_saved(operands, options, include or [], exclude or [])
+    if as_json:
+        print_document(comparison)
+    else:
+        print_findings(comparison, show)
     sys.stdout.flush()
     for trouble in comparison.troubles:
         print(f"samescore: {printable(trouble)}", file=sys.stderr)
@@ -87,16 +92,27 @@ def diff(
 
 def with_command_marked(arguments: list[str]) -> list[str]:
     """Supply a forgotten `--`. HResults' -h would print our help, with the status of same."""
-    if "--" in arguments:
-        return arguments
-    runs = ("--expect", "--legacy")
-    for at, argument in enumerate(arguments):
-        if any(earlier.startswith(runs) for earlier in arguments[:at]):
-            from samescore.diff.programs import is_tool
-
-            if arguments[at - 1] not in runs and is_tool(argument):
-                return [*arguments[:at], "--", *arguments[at:]]
+    for at, argument in enumerate(arguments[1:], 1):
+        if argument == "--":
+            break
+        if not argument.startswith("-") and arguments[at - 1] not in _WITH_VALUES:
+            runs = any(earlier.startswith(_RUNS) for earlier in arguments[:at])
+            return [*arguments[:at], "--", *arguments[at:]] if runs else arguments
     return arguments
+
+
+def _compare_with_legacy(
+    folders: list[str], command: list[str], options: DiffOptions, keep: str | None, as_json: bool
+) -> Comparison:
+    from samescore.diff.commands import compare_with_legacy
+    from samescore.diff.recipes import compare_recipe
+    from samescore.drop_ins import drop_in_named_by
+
+    if not drop_in_named_by(command[0]):
+        stdout = sys.stderr.fileno() if as_json else None
+        return compare_recipe(folders, command, options, keep, stdout)
+    with progress_bar(f"Running {command[0]}"):
+        return compare_with_legacy(folders, command, options)
 
 
 def _compare_saved(
@@ -113,51 +129,3 @@ def _compare_saved(
         if include or exclude or any(map(os.path.isdir, paths)):
             return compare_trees(paths[0], paths[1], options, include, progress, exclude)
         return compare_files(paths[0], paths[1], options)
-
-
-def _print(comparison: Comparison, show: int) -> None:
-    _print_changes(comparison.differences, "", show)
-    _print_changes(comparison.tolerated, "within tolerance: ", show)
-    for note in comparison.notes[: show or None]:
-        print(f"note: {printable(note)}")
-    if show and len(comparison.notes) > show:
-        print(f"... and {_counted(len(comparison.notes) - show, 'more note')}")
-    reports = _counted(comparison.reports, "report")
-    if comparison.differences:
-        print(f"different: {_counted(len(comparison.differences), 'change')} in {reports}")
-    elif comparison.same:
-        print(f"same{' within tolerance' * bool(comparison.tolerated)}: {reports}")
-
-
-def _print_changes(changes: tuple[Difference, ...], prefix: str, show: int) -> None:
-    from itertools import groupby
-
-    for _, group in groupby(changes, lambda change: change.place):
-        listed = list(group)
-        for change in listed[: show or None]:
-            print(prefix + printable(str(change)))
-        if show and len(listed) > show:
-            print(f"{prefix}... and {len(listed) - show} more; --show 0 lists all")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
-def _document(comparison: Comparison) -> dict[str, object]:
-    def text(value: str | None) -> str | None:
-        """Many JSON readers refuse the lone surrogates that stand for bytes outside UTF-8."""
-        return value and value.encode(errors="surrogateescape").decode(errors="backslashreplace")
-
-    def listed(changes: tuple[Difference, ...]) -> list[dict[str, str | None]]:
-        return [{name: text(value) for name, value in vars(change).items()} for change in changes]
-
-    return {
-        "schema_version": SCHEMA_VERSION,
-        "verdict": comparison.verdict,
-        "reports": comparison.reports,
-        "differences": listed(comparison.differences),
-        "tolerated": listed(comparison.tolerated),
-        "troubles": list(map(text, comparison.troubles)),
-        "notes": list(map(text, comparison.notes)),
-    }

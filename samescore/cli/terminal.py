@@ -32,6 +32,10 @@ def _spelled(character: str, before: str) -> str:
     return character if character.isprintable() else repr(character)[1:-1]
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], names: int = 1) -> None:
     """Print the first `names` columns flush left and the others, the numbers, flush right.
 

@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import zlib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from itertools import islice, zip_longest
 from samescore.diff.findings import Comparison, Difference, DiffOptions
 from samescore.diff.lines import compare_lines
 from samescore.diff.outputs import compare_runs
-from samescore.inputs import GZIP_START, read_input
+from samescore.inputs import GZIP_START, read_input, unpacked
 from samescore.reports.saved import (
     SavedOutput,
     is_log,
@@ -27,28 +28,30 @@ LARGE_BYTES = 1 << 24
 BLOCK_BYTES = 1 << 16
 _SAMPLE_BYTES = 1 << 12
 _NOT_IN_LOGS = ("setting", "command line", "log", "other")
+_PROGRESS = re.compile(rb"\nLOG \(.*")
+# Every score, failure and report has one of these in a line. Here each becomes a colon.
+_PUNCTUATION = bytes.maketrans(b":%|=#;,(.", b":" * 9)
 
 
 def compare_contents(name: str, old: str, new: str, options: DiffOptions) -> Comparison:
     """`name` is that of both files within their trees."""
+    if is_log(name):
+        skipped = () if options.whole else _NOT_IN_LOGS
+        return compare_runs(_log(old, options.whole), _log(new, options.whole), options, skipped)
     unchanged = _hold_the_same(old, new)
     starts = [next(_blocks(path), b"") for path in ([old] if unchanged else [old, new])]
-    log = is_log(name)
-    if not log and any(b"\0" in start for start in starts):
+    if any(b"\0" in start for start in starts):
         if starts[0].startswith((BOM_UTF16_LE, BOM_UTF16_BE)) and _is_wide_report(starts[0]):
             refuse_utf16(starts[0][:4], old)
         return Comparison() if unchanged else _sizes(old, new)
     if unchanged:
-        if not (log or len(starts[0]) <= _SAMPLE_BYTES or _may_be_report(old, starts[0])):
+        if not (len(starts[0]) <= _SAMPLE_BYTES or _may_be_report(old, starts[0])):
             return Comparison()
-        output = _parsed(old, log)
+        output = _parsed(old)
         return compare_runs(output, replace(output, source=new), options)
-    if log:
-        skipped = () if options.whole else _NOT_IN_LOGS
-        return compare_runs(_parsed(old, log), _parsed(new, log), options, skipped)
     small = not any(map(_is_large, (old, new)))
     if small or any(map(_may_be_report, (old, new), starts)):
-        outputs = _parsed(old, log), _parsed(new, log)
+        outputs = _parsed(old), _parsed(new)
         if any(output.reports or output.failure or output.is_job for output in outputs):
             return compare_runs(*outputs, replace(options, whole=True))
     if not (small and all(starts)):
@@ -97,8 +100,25 @@ def _is_large(path: str) -> bool:
     return any(islice(_blocks(path), LARGE_BYTES // BLOCK_BYTES, None))
 
 
-def _parsed(path: str, log: bool) -> SavedOutput:
-    return parse_output(read_input(path), path, time_stamps=log)
+def _parsed(path: str) -> SavedOutput:
+    return parse_output(read_input(path), path, time_stamps=False)
+
+
+def _log(path: str, whole: bool) -> SavedOutput:
+    """Passing over transcripts and progress makes the benchmark's experiment 10 times faster."""
+    data = unpacked(read_input(path), path)
+    refuse_utf16(data[:4], path)
+    quiet = data if b"%WER" in data else _PROGRESS.sub(b"", data)  # lattice-oracle logs its score.
+    punctuated = b"".join(_punctuated_lines(quiet))
+    is_needed = whole or b"align-text" in punctuated or may_hold_report(punctuated)
+    return parse_output(data if is_needed else punctuated, path)
+
+
+def _punctuated_lines(data: bytes) -> Iterator[bytes]:
+    marks, end = data.translate(_PUNCTUATION), 0
+    while (mark := marks.find(b":", end)) >= 0:
+        start, end = data.rfind(b"\n", 0, mark) + 1, data.find(b"\n", mark) + 1 or len(data)
+        yield data[start:end]
 
 
 def _lines(path: str) -> Iterator[str]:

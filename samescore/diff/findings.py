@@ -9,6 +9,7 @@ from typing import Literal
 
 from scoring_core.errors import SamescoreError
 
+Verdict = Literal["same", "different", "trouble"]
 _SHOWN_WIDTH = 100
 
 
@@ -55,6 +56,27 @@ class Difference:
 
 
 @dataclass(frozen=True)
+class Call:
+    """One call of a drop-in by a recipe, made in `folder`. `number` counts its tool's calls.
+
+    If the two programs did not agree, `repeat` is a script that compares them again.
+    """
+
+    tool: str
+    arguments: tuple[str, ...]
+    folder: str
+    number: int = 1
+    verdict: Verdict = "trouble"
+    legacy_seconds: float = 0.0
+    our_seconds: float = 0.0
+    repeat: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.tool} call {self.number}"
+
+
+@dataclass(frozen=True)
 class Comparison:
     """`troubles` are what could not be proved either way. `notes` never affect the verdict."""
 
@@ -63,9 +85,10 @@ class Comparison:
     troubles: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     reports: int = 0
+    calls: tuple[Call, ...] = ()
 
     @property
-    def verdict(self) -> Literal["same", "different", "trouble"]:
+    def verdict(self) -> Verdict:
         return "trouble" if self.troubles else "different" if self.differences else "same"
 
     @property
@@ -85,6 +108,7 @@ class Comparison:
             self.troubles,
             tuple(f"{place}: {note}" for note in self.notes),
             self.reports,
+            self.calls,
         )
 
 
@@ -96,6 +120,7 @@ def merged(comparisons: Iterable[Comparison]) -> Comparison:
         tuple(chain.from_iterable(part.troubles for part in parts)),
         tuple(chain.from_iterable(part.notes for part in parts)),
         sum(part.reports for part in parts),
+        tuple(chain.from_iterable(part.calls for part in parts)),
     )
 
 

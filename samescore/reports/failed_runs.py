@@ -18,9 +18,10 @@ _FAILURES = tuple(
         "# Finished with status [^0]",
     )
 )
+# Logs hold transcripts too, so a bare word such as ERROR is not enough.
 _ERROR = re.compile(
-    r"ERROR[ :\]]|Error:|error:|ASSERTION_FAILED|Traceback \(|: (?:command )?not found"
-    r"|No such file or directory|Permission denied|No space left|Segmentation fault|Killed|Aborted"
+    r"ERROR(?::| \(| \[\+)|Error:|error:|ASSERTION_FAILED|Traceback \(|: (?:command )?not found"
+    r"|: (?:No such file|Permission denied|No space left)|\d (?:Segmentation fault|Killed|Aborted)"
 )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Literal, NamedTuple, cast
 
 # A count moves with its row's rates. A total is what they are a share of.
@@ -52,7 +53,12 @@ class Layout:
         }
         literals = [re.escape(literal).replace(r"\ ", "[ \t]*") for literal in parts[::3]]
         groups = [f"({_PATTERNS[role]})" for role in parts[2::3]]
-        self._pattern = re.compile("".join(map(str.__add__, literals, [*groups, ""])), re.ASCII)
+        self._expression = "".join(map(str.__add__, literals, [*groups, ""]))
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        """Compiled when first needed: where nothing has moved, no line is taken apart."""
+        return re.compile(self._expression, re.ASCII)
 
     def parse(self, line: str) -> Row | None:
         match = self._pattern.fullmatch(line)

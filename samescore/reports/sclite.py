@@ -63,7 +63,7 @@ class ScliteReport(Report):
     fills_its_file = True
     _markers = (
         *(" by SPEAKER", " System: ", "FOR THE SYSTEM:", "FOR SPEAKER:", "DUMP OF SYSTEM"),
-        *("<SYSTEM title=", "Sum/Avg", "%WER "),
+        *("| SPKR", "System name:", "<SYSTEM title=", "Sum/Avg", "%WER "),
     )
     _layouts = (
         Layout("words", "{}", "Percent {name:text} = {:rate}% ( {count:count})"),

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 # What a shell reports for a program killed by SIGINT or SIGPIPE, as the legacy tools are.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+# `samescore diff` names the folder for a recipe's calls in this variable, and at the end of PATH.
+CALLS_VARIABLE = "SAMESCORE_CALLS"
+CALLS_SUFFIX = ".samescore-calls"
 REUSED_BYTES = 4 << 20
 
 
@@ -32,9 +35,19 @@ def run_tool(main: Callable[[list[str]], int]) -> NoReturn:
     try:
         if SLOW_INSTALL and os.isatty(2):  # Recipes often merge stderr into their results.
             print(f"note: {SLOW_INSTALL}", file=sys.stderr)
-        status = main(sys.argv)
+        if calls_folder := _calls_folder():
+            # The one import against the layers, and made only under `samescore diff`.
+            watcher = __import__("samescore.diff.witness", fromlist=["witness"])
+            status = watcher.witness(main, sys.argv, calls_folder)
+        else:
+            status = main(sys.argv)
     except BrokenPipeError:
         status = PIPE_CLOSED
     except KeyboardInterrupt:
         status = INTERRUPTED
     os._exit(status)  # Tearing the interpreter down would cost more than a small job does.
+
+
+def _calls_folder() -> str | None:
+    last_on_path = os.environ.get("PATH", "").rpartition(CALLS_SUFFIX)[0].split(os.pathsep)[-1]
+    return os.environ.get(CALLS_VARIABLE) or (last_on_path and last_on_path + CALLS_SUFFIX)

@@ -4,12 +4,10 @@ import os
 import shutil
 import subprocess
 import sysconfig
-from importlib.metadata import entry_points
 
 import pytest
 
 from samescore import compare_with_legacy, compare_with_saved
-from samescore.diff.programs import MODULES
 from tests.recorded import FIXTURES
 from tests.samescore.samples import WER, edited, recorded
 
@@ -155,7 +153,8 @@ def test_what_is_compared(work, monkeypatch, script, status, expected):
         ("compute-wer --help", "neither program printed a report"),
         ("compute-wer ark:ref 'ark:false |'", "the input command `false` failed"),
         ("align-text ark:ref ark:hyp ark:-", "no executable align-text"),
-        ("cat ref", "must start with one of"),
+        ("cat ref", "no drop-in was called"),
+        ("./absent.sh", "cannot be run"),
     ],
 )
 def test_trouble(work, command, message):
@@ -179,11 +178,6 @@ def test_htks_false_100_percent_is_shown_beside_our_score(work, legacy_folder, m
     )
     assert "WORD Acc 100.00 -> 80.58" in map(str, comparison.differences)
     assert comparison.notes
-
-
-def test_the_modules_that_are_run_are_those_of_the_commands():
-    commands = entry_points(group="console_scripts")
-    assert {tool: commands[tool].module for tool in MODULES} == MODULES
 
 
 def test_our_own_program_is_no_legacy_program(work):

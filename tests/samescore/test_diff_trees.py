@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from samescore import DiffOptions, compare_trees
 from samescore.diff import contents
+from tests.recorded import FIXTURES
 from tests.samescore.samples import CENSREC, WER, edited, recorded, samescore
 
 MOVED = edited(CENSREC, (b"=80.58", b"=80.61"))
@@ -119,6 +120,13 @@ def test_files_without_reports_are_the_same_only_byte_for_byte(tmp_path_factory,
 )
 def test_in_a_log_only_reports_and_failures_count(new, verdict):
     assert compared("log/score.7.log", job_log(WER), new).verdict == verdict
+
+
+@pytest.mark.parametrize("path", sorted((FIXTURES / "saved").iterdir()), ids=lambda path: path.name)
+def test_no_report_is_lost_among_the_transcripts_of_a_log(path):
+    log = job_log(b"u1 AN ERROR OF MINE\n" + path.read_bytes())
+    found = compared("a.log", job_log(), log)
+    assert found.differences and all(" report at line" in it.subject for it in found.differences)
 
 
 def test_whole_compares_logs_but_for_their_clocks():

@@ -1,0 +1,38 @@
+"""The drop-ins. `[project.scripts]` in pyproject.toml is the one list of them."""
+
+import os
+from functools import cache
+from importlib.metadata import PackageNotFoundError, distribution
+from typing import NamedTuple
+
+from scoring_core.errors import SamescoreError
+
+EXECUTABLE_SUFFIX = ".exe" if os.name == "nt" else ""
+_LAUNCHER_BYTES = 1 << 20
+
+
+class DropIn(NamedTuple):
+    name: str
+    module: str
+
+    def is_started_by(self, program: str) -> bool:
+        """Whether the file is a launcher of ours, from this install or from any other."""
+        with open(program, "rb") as file:
+            return f"from {self.module.partition('.')[0]}.".encode() in file.read(_LAUNCHER_BYTES)
+
+
+@cache
+def drop_ins() -> dict[str, DropIn]:
+    try:
+        commands = distribution("samescore").entry_points.select(group="console_scripts")
+    except PackageNotFoundError:
+        raise SamescoreError("samescore is not installed, so it has no commands") from None
+    return {
+        command.name: DropIn(command.name, command.module)
+        for command in commands
+        if command.name != "samescore"
+    }
+
+
+def drop_in_named_by(program: str) -> DropIn | None:
+    return drop_ins().get(os.path.basename(program).removesuffix(".exe"))
