@@ -16,9 +16,12 @@ _FOLDERS_OF_A_PATH = re.compile(r"(?<!\S)(?!Sum/)[^\s|\[(]*[/\\](?![\d.]*(?:[\s,
 _TIME = r"\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?"
 _DAY = r"\d{4}-\d\d-\d\d[T ]"
 _TIME_STAMP = re.compile(rf"\n(?:{_DAY}{_TIME}|\[(?:{_DAY})?{_TIME}\])(?: |(?=\n))")
-_OUR_KALDI_WARNINGS = r"No key is in both tables: |Keyword .* references in only "
+_OUR_KALDI_WARNINGS = (
+    r"No key is in both tables: |Keyword .* references in only |.* is empty: it has no "
+    r"|.*:\d+: Kaldi misreads "
+)
 _OUR_NOTE = (
-    r"\n(?:(?:HResults|hmmscore\.tcl|sclite): note: "
+    r"\n(?:(?:HResults|hmmscore\.tcl|samescore): note: |sclite: Warning, "
     rf"|WARNING \({KALDI_TOOL}\S*\) (?={_OUR_KALDI_WARNINGS}))(.*)"
 )
 
@@ -40,6 +43,7 @@ _RULES = (
     ("# Ended (", r"\n(# Ended \(code [^)\n]*\)) at .*", r"\n\1"),
     ("# Finished at", r"\n# Finished at .* (with status \d+)", r"\n# Finished \1"),
     (": note: ", _OUR_NOTE, r"\n"),
+    ("sclite: Warning, ", _OUR_NOTE, r"\n"),
     ("WARNING (", _OUR_NOTE, r"\n"),
     *(
         rule

@@ -187,7 +187,12 @@ def test_our_own_program_is_no_legacy_program(work):
 
 @pytest.mark.parametrize(
     "command",
-    ["compute-wer ark:ref ark:none", "compute-atwv 1 ark:../atwv-io/ref ark:../atwv-io/hyp"],
+    [
+        "compute-wer ark:ref ark:none",
+        "compute-wer ark:ref ark:/dev/null",
+        "compute-wer ark:ref ark:hyp.bom",
+        "compute-atwv 1 ark:../atwv-io/ref ark:../atwv-io/hyp",
+    ],
 )
 def test_our_extra_kaldi_warnings_are_notes(work, command):
     (work / "wer" / "none").write_text("other a\n")
@@ -199,10 +204,32 @@ def test_our_extra_kaldi_warnings_are_notes(work, command):
     assert status == 0 and text.startswith("note: ")
 
 
+@pytest.mark.parametrize(
+    "options",
+    ["-o all sgml", "-o sum -O . -n hyp", "-o dtl -n ../wer/ref stray -O .", "-o sum stdout"],
+)
+def test_sclite_writes_no_file_of_the_user(work, options):
+    stand_in("sclite")
+    (work / "wer" / "a.trn").write_text("a b (s-1)\n")
+    before = contents(work)
+    assert legacy(f"sclite -r a.trn -h a.trn -i rm {options}")[0] == 0
+    assert contents(work) == before
+
+
+def test_sclites_files_are_compared_by_figure(work):
+    shell("echo 'a b (s-1)' >a.trn; sclite -r a.trn -h a.trn -i rm -o rsum sgml")
+    command = "sclite -r a.trn -h a.trn -i rm -o all"
+    assert shell(f"samescore diff --expect a.trn.raw -- {command}")[0] == 0
+    stand_in("sclite", f"{OURS}; sed -i /Avg/s/100.0/100.1/ $2/*.sys")
+    assert "output a.trn.sys: Sum/Avg Corr 100.1 -> 100.0" in legacy(command)[1]
+    assert "Sum/Avg Corr 100.1 -> 100.0" in legacy("sclite -P -o sum <a.trn.sgml")[1]
+
+
 def test_the_real_programs(work, legacy_folder):
     for command in (
         "compute-wer ark:ref ark:hyp",
         "compute-wer-bootci ark:ref ark:hyp ark:hyp2",
+        f"sclite -r {FIXTURES}/analysis/new.trn -h {FIXTURES}/analysis/new.trn -i rm -o all prf",
         "align-text ark:ref ark:partial ark,t,scp:ali,ali.scp",
         "compute-atwv 3600 ark:../atwv-io/ref ark:../atwv-io/hyp ali.csv",
     ):
