@@ -171,6 +171,8 @@ def scan_hits(data: Bytes, at: Index, keywords: Vocabulary, hits: Hits) -> tuple
     values: Float64s = array("d", [0]) * (SPARE_SLOT + 1)
     binary: _BinaryReader = _BinaryReader()
 
+    in_seconds: cython.bint = hits.in_seconds
+    fraction_at: Index = hits.fraction_at
     entry: Index = at
     count: Index = 4
     while entry < size and count == 4:
@@ -206,9 +208,13 @@ def scan_hits(data: Bytes, at: Index, keywords: Vocabulary, hits: Hits) -> tuple
                     count += 1
             if count != 4:
                 break
+            if in_seconds:  # To the nearest frame, which is a hundredth.
+                values[1], values[2] = 100 * values[1] + 0.5, 100 * values[2] + 0.5
             utterances[filled] = _truncated(values[0])
             starts[filled] = _truncated(values[1])
             ends[filled] = _truncated(values[2])
+            if fraction_at < 0 and (starts[filled] != values[1] or ends[filled] != values[2]):
+                fraction_at = hits.fraction_at = entry
             scores[filled] = f32(values[SCORE_SLOT])
             filled += 1
         hits.keywords += keywords.intern_spans(data, span_array, filled)

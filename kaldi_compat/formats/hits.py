@@ -20,20 +20,27 @@ if TYPE_CHECKING:
     from kaldi_compat.formats.tables import Warnings
     from scoring_core.runtime.vocabulary import Vocabulary
 
+FRAMES_PER_SECOND = 100
 BINARY_MARK = b"\0B"
 LAYOUT = "a hit is 'keyword utterance-number start-frame end-frame score'"
+FRACTION = (
+    "a time here is not a whole number of frames; give the time unit as seconds,"
+    " or as frames to cut fractions off as compute-atwv does (--time-unit)"
+)
 
 
 class Hits:
     """Columns with an item per hit. References and hypotheses share the keywords' vocabulary."""
 
-    def __init__(self) -> None:
+    def __init__(self, in_seconds: bool = False) -> None:
+        self.in_seconds = in_seconds  # As they were given. The columns have frames.
         self.keywords = array("i")
         self.utterances = array("i")
         self.starts = array("i")
         self.ends = array("i")
         self.scores = array("d")  # Rounded to single precision, as Kaldi holds them.
         self.odd_key_at = -1  # Where the first key starts that a CR or a form feed follows.
+        self.fraction_at = -1  # Where the first entry starts whose times were cut to whole frames.
 
     def __len__(self) -> int:
         return len(self.keywords)
@@ -43,36 +50,44 @@ def hits_from_rows(
     rows: Iterable[tuple[str | bytes, float, float, float, float]],
     source: str,
     keywords: Vocabulary,
+    unit: str | None = None,
 ) -> Hits:
-    """Hits from (keyword, utterance, start, end, score)."""
+    """Hits from (keyword, utterance, start, end, score). `unit` is as for `parse_hits`."""
     hits = Hits()
     for number, row in enumerate(rows, 1):
         try:
             keyword, utterance, start, end, score = row
+            if unit == "seconds":
+                start, end = (time * FRAMES_PER_SECOND + 0.5 for time in (start, end))
             name = keyword.encode() if isinstance(keyword, str) else keyword
             hits.keywords.append(keywords.intern(name))
             hits.utterances.append(int(utterance))
             hits.starts.append(int(start))
             hits.ends.append(int(end))
             hits.scores.append(f32(score))
+            if utterance != hits.utterances[-1]:
+                raise ValueError
         except (TypeError, ValueError, OverflowError):
             raise InputError(f"{LAYOUT}, not {row!r}", source, number) from None
-        if (utterance, start, end) != (hits.utterances[-1], hits.starts[-1], hits.ends[-1]):
-            problem = f"give times as whole frames, such as hundredths of a second, not {row!r}"
-            raise InputError(problem, source, number)
+        if not unit and (start, end) != (hits.starts[-1], hits.ends[-1]):
+            raise InputError(FRACTION, source, number)
         if score != score:
             raise InputError("the score is not a number", source, number)
     return hits
 
 
-def parse_hits(data: bytes, source: str, keywords: Vocabulary) -> Hits:
-    """`source` names the bytes in messages."""
-    return _scan(Archive(data, source), keywords)
+def parse_hits(data: bytes, source: str, keywords: Vocabulary, unit: str | None = None) -> Hits:
+    """Times are in the `unit`, "frames" or "seconds". Without one they must be whole frames."""
+    archive = Archive(data, source)
+    hits = _scan(archive, keywords, Hits(unit == "seconds"))
+    if not unit and hits.fraction_at >= 0:
+        raise InputError(FRACTION, source, line_number(archive.data, hits.fraction_at))
+    return hits
 
 
 def read_hit_table(rspecifier: str, keywords: Vocabulary) -> tuple[Hits, Warnings]:
     archive = load_archive(ReadSpecifier(rspecifier), _hit_end)
-    return _scan(archive, keywords), archive.warnings
+    return _scan(archive, keywords, Hits()), archive.warnings
 
 
 def _hit_end(data: bytes, start: int) -> int:
@@ -86,8 +101,7 @@ def _hit_end(data: bytes, start: int) -> int:
     return end
 
 
-def _scan(archive: Archive, keywords: Vocabulary) -> Hits:
-    hits = Hits()
+def _scan(archive: Archive, keywords: Vocabulary, hits: Hits) -> Hits:
     data = archive.data
     start, count = scan_hits(data, 0, keywords, hits)
     entry = 0

@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 import os
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import cycle, product
 from operator import neg
 from statistics import NormalDist
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from samescore.keywords.results import DetectionCurve, KwsResult
 from scoring_core.errors import SamescoreError
-from scoring_core.runtime.c_numbers import f32
 from scoring_core.runtime.output import WholeFile
 
 if TYPE_CHECKING:
@@ -20,15 +20,26 @@ if TYPE_CHECKING:
 
 FORMATS = ("png", "svg", "pdf")
 RESOLUTION = 1500  # Steps along an axis. A finer line would look the same.
+LONGEST_NAME = 36
 BLUE, ORANGE, GREEN, GREY = "#0b5cad", "#c85200", "#00795c", "#5f6b7a"
-ACTUAL: dict[str, Any] = {"marker": "o", "color": ORANGE, "markersize": 7, "linestyle": ""}
-MAXIMUM: dict[str, Any] = ACTUAL | {
-    "marker": "D",
-    "color": GREEN,
-    "markersize": 10,
-    "fillstyle": "none",
-}
+SYSTEM_COLOURS = (BLUE, ORANGE, GREEN, "#a1439b", "#8a6d00", "#2aa5c9", "#222222")
+SYSTEM_DASHES = ("-", "--", "-.", ":")
+ACTUAL: dict[str, Any] = {"marker": "o", "markersize": 7, "linestyle": ""}
+MAXIMUM: dict[str, Any] = ACTUAL | {"marker": "D", "markersize": 10, "fillstyle": "none"}
 MISS_TICKS = (0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
+
+
+class _Line(NamedTuple):
+    """One system. Among several, its marks take its colour and only the line has a label."""
+
+    result: KwsResult
+    points: list[int]
+    style: dict[str, Any]
+    label: str | None
+
+    def mark(self, style: dict[str, Any], colour: str, label: str) -> dict[str, Any]:
+        own = {"color": self.style["color"]} if self.label else {"color": colour, "label": label}
+        return style | own
 
 
 def plot_format(path: str | os.PathLike[str]) -> str:
@@ -43,21 +54,57 @@ def plot_format(path: str | os.PathLike[str]) -> str:
     return extension
 
 
-def plot_kws(result: KwsResult, path: str | os.PathLike[str]) -> None:
-    """Draw both plots side by side, in the format that the path's extension names."""
+def plot_kws(result: KwsResult | Sequence[KwsResult], path: str | os.PathLike[str]) -> None:
+    """Draw one system or several: both plots side by side, in the format of the extension."""
     file_format = plot_format(path)
     from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
 
-    figure = Figure(figsize=(11, 5.6), dpi=150, layout="constrained")
-    points = _visible_points(result.curve)
+    results = [result] if isinstance(result, KwsResult) else result
+    if not results:
+        raise SamescoreError("there is no result to plot")
+    several = len(results) > 1
+    styles = cycle(product(SYSTEM_DASHES, SYSTEM_COLOURS))
+    lines = [
+        _Line(
+            system,
+            _visible_points(system.curve),
+            {"color": colour, "linestyle": dashes, "linewidth": 1.8},
+            _label(system) if several else None,
+        )
+        for system, (dashes, colour) in zip(results, styles, strict=False)
+    ]
+    height = 5.6 + 0.22 * several * (len(lines) // 2)
+    figure = Figure(figsize=(11, height), dpi=150, layout="constrained")
     for place, draw in enumerate((_draw_det, _draw_twv), 1):
         axes = figure.add_subplot(1, 2, place)
-        draw(axes, result, points)
+        draw(axes, lines)
         axes.grid(color="#e3e7ec")
         axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=2, frameon=False)
+        if not several:
+            axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=2, frameon=False)
+    if several:
+        keys = [
+            *(line.style for line in lines),
+            ACTUAL | {"color": GREY},
+            MAXIMUM | {"color": GREY},
+        ]
+        figure.legend(
+            [Line2D([], [], **key) for key in keys],
+            [*(str(line.label) for line in lines), "ATWV", "MTWV"],
+            loc="outside lower center",
+            ncols=2,
+            frameon=False,
+        )
     with WholeFile(path) as file:
         figure.savefig(file, format=file_format)
+
+
+def _label(result: KwsResult) -> str:
+    """The end of a path tells systems apart. matplotlib reads what is between dollars as maths."""
+    name = result.name if len(result.name) <= LONGEST_NAME else "…" + result.name[-LONGEST_NAME:]
+    name = "".join(letter if letter.isprintable() else "?" for letter in name).replace("$", r"\$")
+    return f"ATWV {result.atwv:.4f}, MTWV {result.mtwv:.4f}: {name}"
 
 
 def _visible_points(curve: DetectionCurve) -> list[int]:
@@ -77,9 +124,8 @@ def _visible_points(curve: DetectionCurve) -> list[int]:
 
 
 def _best_point(result: KwsResult) -> int:
-    if result.mtwv_threshold is None:
-        return 0
-    return bisect_right(result.curve.thresholds, -f32(result.mtwv_threshold), key=neg) - 1
+    values = result.curve.values
+    return max(range(len(values)), key=values.__getitem__)
 
 
 def _deviates(rates: Iterable[float], low: float, high: float) -> list[float]:
@@ -100,19 +146,28 @@ def _det_ticks(false_alarms: list[float], misses: list[float]) -> tuple[list[flo
     return across, [tick for tick in MISS_TICKS if least <= tick <= most]
 
 
-def _draw_det(axes: Axes, result: KwsResult, points: list[int]) -> None:
-    curve, best = result.curve, _best_point(result)
-    false_alarms = [curve.false_alarm_rates[at] for at in points]
-    misses = [curve.miss_rates[at] for at in points]
-    across, up = _det_ticks([*false_alarms, result.false_alarm_rate], [*misses, result.miss_rate])
-    line = _deviates(false_alarms, across[0], across[-1]), _deviates(misses, up[0], 1 - 1e-9)
-    axes.plot(*line, color=BLUE, linewidth=1.8, label="All thresholds")
-    for label, style, false_alarm, miss in (
-        (f"MTWV {result.mtwv:.4f}", MAXIMUM, curve.false_alarm_rates[best], curve.miss_rates[best]),
-        (f"ATWV {result.atwv:.4f}", ACTUAL, result.false_alarm_rate, result.miss_rate),
-    ):
-        x, y = _deviates([false_alarm], across[0], across[-1]), _deviates([miss], up[0], up[-1])
-        axes.plot(x, y, label=label, **style)
+def _draw_det(axes: Axes, lines: list[_Line]) -> None:
+    false_alarms, misses = [], []
+    for result, points, _, _ in lines:
+        false_alarms += [result.curve.false_alarm_rates[at] for at in points]
+        misses += [result.curve.miss_rates[at] for at in points]
+    across, up = _det_ticks(
+        false_alarms + [line.result.false_alarm_rate for line in lines],
+        misses + [line.result.miss_rate for line in lines],
+    )
+    for line in lines:
+        result, curve, best = line.result, line.result.curve, _best_point(line.result)
+        x = _deviates((curve.false_alarm_rates[at] for at in line.points), across[0], across[-1])
+        y = _deviates((curve.miss_rates[at] for at in line.points), up[0], 1 - 1e-9)
+        axes.plot(x, y, label="All thresholds", **line.style)
+        maximum = line.mark(MAXIMUM, GREEN, f"MTWV {result.mtwv:.4f}")
+        actual = line.mark(ACTUAL, ORANGE, f"ATWV {result.atwv:.4f}")
+        for style, false_alarm, miss in (
+            (maximum, curve.false_alarm_rates[best], curve.miss_rates[best]),
+            (actual, result.false_alarm_rate, result.miss_rate),
+        ):
+            x, y = _deviates([false_alarm], across[0], across[-1]), _deviates([miss], up[0], up[-1])
+            axes.plot(x, y, **style)
     for axis, ticks, rates in ((axes.xaxis, across, false_alarms), (axes.yaxis, up, misses)):
         labels = [f"{100 * tick:.10f}".rstrip("0").rstrip(".") for tick in ticks]
         labels[0] = "≤" * (min(rates) < ticks[0]) + labels[0]
@@ -122,28 +177,35 @@ def _draw_det(axes: Axes, result: KwsResult, points: list[int]) -> None:
     axes.set(title="Detection error trade-off", xlabel="False alarms (%)", ylabel="Misses (%)")
 
 
-def _draw_twv(axes: Axes, result: KwsResult, points: list[int]) -> None:
-    curve = result.curve
-    thresholds, values = curve.thresholds, curve.values
-    shown = sorted({*points, _best_point(result)})
-    line = [(thresholds[at], values[at]) for at in shown if math.isfinite(thresholds[at])]
-    if line:
-        line.insert(0, (max(line[0][0], result.threshold or -math.inf), 0.0))
-    x, y = [point[0] for point in line], [point[1] for point in line]
-    # Between two scores, a threshold accepts what the higher one does.
-    axes.plot(x, y, drawstyle="steps-post", color=BLUE, linewidth=1.8, label="TWV")
-    axes.axhline(result.stwv, color=GREY, linestyle=":", label=f"STWV {result.stwv:.4f}")
-    axes.axhline(result.otwv, color=GREY, linestyle="--", label=f"OTWV {result.otwv:.4f}")
-    if result.mtwv_threshold is not None:
-        label = f"MTWV {result.mtwv:.4f} at {result.mtwv_threshold}"
-        axes.plot(result.mtwv_threshold, result.mtwv, label=label, **MAXIMUM)
-    label = f"ATWV {result.atwv:.4f}"
-    if result.threshold is None:
-        axes.axhline(result.atwv, color=ORANGE, linestyle="-.", label=f"{label} (own decisions)")
-    else:
-        label += f" at {result.threshold}"
-        axes.plot(result.threshold, result.atwv, label=label, **ACTUAL)
+def _draw_twv(axes: Axes, lines: list[_Line]) -> None:
+    lowest = min([_draw_values(axes, line) for line in lines])
     # At low thresholds the value falls without bound, which would flatten the part that matters.
-    bottom = min(max(min(y, default=0), -0.25), result.atwv, 0)
+    bottom = min(max(lowest, -0.25), *(line.result.atwv for line in lines), 0)
     axes.set_ylim(bottom - 0.04 * (1 - bottom), 1 + 0.04 * (1 - bottom))
     axes.set(title="Term-weighted value against threshold", xlabel="Threshold", ylabel="TWV")
+
+
+def _draw_values(axes: Axes, line: _Line) -> float:
+    """Returns the lowest value drawn."""
+    result = line.result
+    thresholds, values = result.curve.thresholds, result.curve.values
+    shown = sorted({*line.points, _best_point(result)})
+    steps = [(thresholds[at], values[at]) for at in shown if math.isfinite(thresholds[at])]
+    if steps:
+        steps.insert(0, (max(steps[0][0], result.threshold or -math.inf), 0.0))
+    x, y = [step[0] for step in steps], [step[1] for step in steps]
+    # Between two scores, a threshold accepts what the higher one does.
+    axes.plot(x, y, drawstyle="steps-post", label="TWV", **line.style)
+    if not line.label:
+        axes.axhline(result.stwv, color=GREY, linestyle=":", label=f"STWV {result.stwv:.4f}")
+        axes.axhline(result.otwv, color=GREY, linestyle="--", label=f"OTWV {result.otwv:.4f}")
+    if result.mtwv_threshold is not None:
+        label = f"MTWV {result.mtwv:.4f} at {result.mtwv_threshold}"
+        axes.plot(result.mtwv_threshold, result.mtwv, **line.mark(MAXIMUM, GREEN, label))
+    label = f"ATWV {result.atwv:.4f}"
+    if result.threshold is not None:
+        label += f" at {result.threshold}"
+        axes.plot(result.threshold, result.atwv, **line.mark(ACTUAL, ORANGE, label))
+    elif not line.label:
+        axes.axhline(result.atwv, color=ORANGE, linestyle="-.", label=f"{label} (own decisions)")
+    return min(y, default=0)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from samescore.statistics import Interval, loss_interval, mean_of
+
 
 @dataclass(frozen=True)
 class KeywordResult:
@@ -20,6 +22,21 @@ class KeywordResult:
     @property
     def misses(self) -> int:
         return self.references - self.correct
+
+
+@dataclass(frozen=True)
+class KeywordGroup:
+    """The keywords that have references and this value of an attribute, or None for no value."""
+
+    attribute: str
+    value: str | None
+    keywords: int
+    references: int
+    atwv: float
+    mtwv: float
+    otwv: float
+    stwv: float
+    mtwv_threshold: float | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,7 +79,7 @@ class KwsResult:
     mtwv: float
     otwv: float
     stwv: float
-    threshold: float | None  # Of `atwv`. None where it follows an alignment's own decisions.
+    threshold: float | None  # Of `atwv`. None where it follows a file's own decisions.
     mtwv_threshold: float | None  # None where accepting nothing is best.
     miss_rate: float
     false_alarm_rate: float
@@ -71,3 +88,18 @@ class KwsResult:
     signature: str
     keywords: tuple[KeywordResult, ...] = field(repr=False)
     curve: DetectionCurve = field(repr=False)
+    name: str = field(default="", compare=False)  # The system's file.
+    groups: tuple[KeywordGroup, ...] = field(default=(), repr=False)
+    hits_outside: int = 0  # Of the ECF's excerpts, and so not scored.
+    warnings: tuple[str, ...] = ()  # About audio that some of NIST's files name and others lack.
+
+    def keyword_values(self) -> list[float]:
+        """The ATWV of each keyword that has references."""
+        return [row.atwv for row in self.keywords if row.atwv is not None]
+
+    @property
+    def interval(self) -> Interval | None:
+        """ATWV's 95% interval over keywords; None unless two have references."""
+        # TWV is at most 1, and far below it for a few keywords, as a loss is above 0.
+        losses = loss_interval(mean_of([1 - value for value in self.keyword_values()]))
+        return losses and (1 - losses[1], 1 - losses[0])

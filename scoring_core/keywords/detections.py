@@ -36,3 +36,22 @@ class Detections:
         """The keyword with the most references, and their number, which the trials must exceed."""
         most = max(self.reference_counts, default=0)
         return self.keywords[self.reference_counts.index(most)] if most else b"", most
+
+
+class Spans:
+    """Where keywords were spoken or detected: columns with an item for each time, in seconds."""
+
+    def __init__(self) -> None:
+        self.keywords = array("i")
+        self.channels = array("i")
+        self.starts = array("d")
+        self.ends = array("d")
+
+    def __len__(self) -> int:
+        return len(self.keywords)
+
+    def add(self, keyword: int, channel: int, start: float, end: float) -> None:
+        self.keywords.append(keyword)
+        self.channels.append(channel)
+        self.starts.append(start)
+        self.ends.append(end)

@@ -8,7 +8,8 @@ import sys
 import pytest
 
 from kaldi_compat.formats.csv_writer import HEADER
-from samescore import SamescoreError, kws, kws_alignment, plot_kws
+from samescore import InputError, SamescoreError, kws, kws_alignment, plot_kws
+from samescore.keywords.ranking import rank_kws
 from tests.recorded import FIXTURES
 from tests.samescore.samples import recorded, samescore
 
@@ -100,7 +101,15 @@ def test_json_holds_what_the_api_returns():
         ("ref.hits alignment.csv --duration 99", "scored on its own"),
         ("ref.hits --duration 99", "ref.hits:1: the first line must name the columns"),
         ("alignment.csv --duration 99 --max-distance 5", "matched already"),
-        ("a b c --duration 99", "not 3 files"),
+        ("alignment.csv --duration 99 --csv out.csv", "matched already"),
+        ("ref.hits hyp.hits", "give --duration"),
+        ("ref.hits hyp.hits --duration 99 --by oov", "--by is not for hit lists"),
+        ("ref.hits hyp.hits --duration 99 --time-unit ms", "frames or seconds"),
+        ("ref.hits hyp.hits --duration 99 --csv ref.hits", "which is an input"),
+        ("ref.hits hyp.hits --duration 99 --csv a.png --plot a.png", "the same file"),
+        ("ref.hits hyp.hits hyp.hits --duration 99 --csv out.csv", "one system"),
+        ("ref.hits hyp.hits hyp.hits --duration 99 --replications 0", "at least 1"),
+        ("../kws-nist/ref.rttm ../kws-nist/new.xml --duration 99", "with --ecf and --kwlist"),
     ],
 )
 def test_trouble_prints_no_score(arguments, message):
@@ -132,3 +141,93 @@ def test_without_matplotlib_the_cure_is_named():
     arguments = ["kws", "ref.hits", "hyp.hits", "--duration=99", "--plot=plot.png"]
     done = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
     assert (done.returncode, "pip install matplotlib" in done.stderr) == (2, True)
+
+
+@pytest.mark.every_build
+def test_times_in_seconds_are_not_taken_for_frames(tmp_path):
+    lists = tmp_path / "ref", tmp_path / "hyp"
+    lists[0].write_text("a 1 1 2 1\nb 1 0.57 1.15 1\n")
+    lists[1].write_text("a 1 40.2 40.9 1\nb 1 1.07 1.65 1\n")
+    with pytest.raises(InputError, match=r"ref:2: .* give the time unit as seconds"):
+        kws(*lists, 10_000)
+    rows = [
+        [(name, *map(float, rest)) for name, *rest in map(str.split, path.read_text().splitlines())]
+        for path in lists
+    ]
+    for given in (lists, rows):
+        assert [row.correct for row in kws(*given, 10_000, time_unit="seconds").keywords] == [0, 1]
+        assert kws(*given, 10_000, time_unit="seconds", max_distance=49).stwv == 0
+        assert kws(*given, 10_000, time_unit="frames").atwv == 1
+
+
+def test_the_csv_of_hit_lists_is_in_order_and_follows_the_threshold(tmp_path):
+    path = tmp_path / "ali.csv"
+    result = kws(
+        REFERENCES, [("=1+1", 10, 5, 9, 0.1), *HITS[::-1]], 10_000, threshold=0.3, csv=path
+    )
+    assert path.read_bytes() == HEADER + (
+        b",10,1,'=1+1,'=1+1,,,0.05,0.09,0.1,NO,CORR!DET\n"
+        b",1,1,cat,cat,0.0,0.5,0.0,0.5,0.9,YES,CORR\n"
+        b",2,1,cat,cat,0.0,0.5,,,,,MISS\n"
+        b",3,1,cat,cat,,,0.0,0.5,0.6,YES,FA\n"
+        b",1,1,dog,dog,1.0,1.5,1.0,1.5,0.3,YES,CORR\n"
+        b",1,1,emu,emu,,,0.0,0.5,0.8,YES,FA\n"
+    )
+    again = kws_alignment(path, 10_000)
+    assert (again.atwv, again.mtwv, again.otwv) == (result.atwv, result.mtwv, result.otwv)
+
+
+def search(found):
+    """One reference for each of ten keywords, of which the first few are found."""
+    references = [(f"k{n}", 1, 0, 50, 1) for n in range(10)]
+    return kws(references, references[:found], 10_000)
+
+
+def test_a_ranking_tests_each_system_against_the_best():
+    best, close = rank_kws([search(8), search(10)])
+    assert (best.rank, best.against_best, close.rank) == (1, None, 2)
+    # Two keywords differ, and half of the ways to exchange them give as great a gap.
+    assert (close.against_best.difference, close.against_best.p_value) == pytest.approx((-0.2, 0.5))
+    low, high = close.result.interval
+    assert low < close.result.atwv < high <= 1
+    ranking = rank_kws([search(1), search(10), search(10)])
+    assert [system.rank for system in ranking] == [1, 1, 3]
+    assert [system.against_best.significant for system in ranking[1:]] == [False, True]
+
+
+def test_one_keyword_gives_no_interval_and_no_test():
+    _, second = rank_kws(kws(REFERENCES[:2], hits, 10_000) for hits in (HITS, []))
+    assert second.result.interval is second.against_best.p_value is None
+
+
+def test_a_ranking_needs_the_same_references_and_settings():
+    with pytest.raises(SamescoreError, match="differ in those of keyword cat"):
+        rank_kws([kws(REFERENCES, HITS, 10_000), kws(REFERENCES[1:], HITS, 10_000)])
+    with pytest.raises(SamescoreError, match="different settings"):
+        rank_kws([kws(REFERENCES, HITS, 10_000), kws(REFERENCES, HITS, 20_000)])
+
+
+def test_several_lists_share_references_from_stdin_and_a_plot(tmp_path):
+    perfect = tmp_path / "$\\perfect$"
+    perfect.write_bytes((EXAMPLES / "ref.hits").read_bytes())
+    arguments = [
+        "-",
+        "hyp.hits",
+        perfect,
+        "--duration=3600",
+        "--json",
+        "--plot",
+        tmp_path / "a.svg",
+    ]
+    done = samescore("kws", *arguments, cwd=EXAMPLES, input=perfect.read_text())
+    first, second = json.loads(done.stdout)["systems"]
+    assert (first["name"], first["atwv"], first["against_best"]) == (str(perfect), 1, None)
+    assert second["against_best"]["difference"] == pytest.approx(0.2331 - 1, abs=1e-4)
+    drawing = (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert "ATWV 0.2331, MTWV 0.4127: hyp.hits" in drawing
+    assert "perfect" in drawing
+
+
+def test_several_alignments_are_ranked():
+    done = samescore("kws", "alignment.csv", "alignment.csv", "--duration=3600", cwd=EXAMPLES)
+    assert done.stdout.count("1     alignment.csv  0.2331") == 2

@@ -65,7 +65,8 @@ def test_rows_and_lines_give_the_same_hits_across_blocks():
     text = "".join("{} {} {}.9 {}.9 {}\n".format(*row) for row in given_rows)
     keywords = Vocabulary()
     from_rows = hits_from_rows(given_rows, "rows", keywords)
-    assert rows(from_rows, keywords) == rows(parse_hits(text.encode(), "file", keywords), keywords)
+    from_text = parse_hits(text.encode(), "file", keywords, "frames")
+    assert rows(from_rows, keywords) == rows(from_text, keywords)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +79,7 @@ def test_a_bad_row_is_named(row):
 
 
 def test_rows_with_times_in_seconds_are_refused():
-    with pytest.raises(InputError, match="rows:2: give times as whole frames"):
+    with pytest.raises(InputError, match="rows:2: a time here is not a whole number of frames"):
         hits_from_rows([("a", 1, 0.0, 10.0, 1), ("a", 1, 0.1, 1.5, 1)], "rows", Vocabulary())
 
 

@@ -1,0 +1,52 @@
+"""Finding where the reference has each keyword."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nist_compat.formats.kwlist import KeywordList
+from nist_compat.formats.rttm import TIME_DECIMALS, Word, end_time
+from nist_compat.kws.excerpts import Scope
+
+NEVER_FIRST = ("frag", "fp")  # The subtypes of word fragments and filled pauses.
+
+
+class _Prefix:
+    """The keywords that end after these words, and the longer prefixes by their next word."""
+
+    def __init__(self) -> None:
+        self.keywords: list[int] = []
+        self.longer: dict[str, _Prefix] = {}
+
+
+class KeywordFinder:
+    """As in KWSEval, case can matter only in a keyword's first word."""
+
+    def __init__(self, keywords: KeywordList, word_gap: float) -> None:
+        self._lowercase = keywords.lowercase
+        self._word_gap = word_gap
+        self._root = _Prefix()
+        for keyword, text in enumerate(keywords.texts):
+            first, *rest = (text.lower() if self._lowercase else text).split()
+            prefix = self._root
+            for word in (first, *map(str.casefold, rest)):
+                prefix = prefix.longer.setdefault(word, _Prefix())
+            prefix.keywords.append(keyword)
+
+    def find(self, words: list[Word], scope: Scope) -> Iterator[tuple[int, float, float]]:
+        """Each keyword, start and end in one speaker's words. Only the first must be in scope."""
+        for at, (start, duration, spelling, subtype) in enumerate(words):
+            prefix = self._root.longer.get(spelling.lower() if self._lowercase else spelling)
+            if prefix is None or subtype in NEVER_FIRST:
+                continue
+            end = end_time(start, duration)
+            if not scope.holds(start, end):
+                continue
+            while True:
+                for keyword in prefix.keywords:
+                    yield keyword, start, end
+                at += 1
+                prefix = prefix.longer.get(words[at][2].casefold()) if at < len(words) else None
+                if prefix is None or round(words[at][0] - end, TIME_DECIMALS) > self._word_gap:
+                    break
+                end = end_time(words[at][0], words[at][1])
