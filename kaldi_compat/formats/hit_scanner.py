@@ -31,7 +31,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from kaldi_compat.formats.hits import Hits
+    from kaldi_compat.formats.hit_columns import Hits
     from scoring_core.runtime.vocabulary import Vocabulary
 
 BLOCK_HITS = 1 << 12

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from array import array
 
+from kaldi_compat.formats.hit_columns import Hits
 from kaldi_compat.formats.hit_scanner import CUT_SHORT, UNREADABLE, scan_hits
 from kaldi_compat.formats.specifiers import ReadSpecifier
 from kaldi_compat.formats.tables import Archive, line_end, load_archive
@@ -27,23 +27,6 @@ FRACTION = (
     "a time here is not a whole number of frames; give the time unit as seconds,"
     " or as frames to cut fractions off as compute-atwv does (--time-unit)"
 )
-
-
-class Hits:
-    """Columns with an item per hit. References and hypotheses share the keywords' vocabulary."""
-
-    def __init__(self, in_seconds: bool = False) -> None:
-        self.in_seconds = in_seconds  # As they were given. The columns have frames.
-        self.keywords = array("i")
-        self.utterances = array("i")
-        self.starts = array("i")
-        self.ends = array("i")
-        self.scores = array("d")  # Rounded to single precision, as Kaldi holds them.
-        self.odd_key_at = -1  # Where the first key starts that a CR or a form feed follows.
-        self.fraction_at = -1  # Where the first entry starts whose times were cut to whole frames.
-
-    def __len__(self) -> int:
-        return len(self.keywords)
 
 
 def hits_from_rows(

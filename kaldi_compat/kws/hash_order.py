@@ -15,7 +15,7 @@ else:
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from kaldi_compat.formats.hits import Hits
+    from kaldi_compat.formats.hit_columns import Hits
 
 # The sizes that a map grows through. It grows when it has more keys than buckets.
 BUCKET_COUNTS = (

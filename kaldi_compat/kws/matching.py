@@ -17,7 +17,7 @@ else:
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from kaldi_compat.formats.hits import Hits
+    from kaldi_compat.formats.hit_columns import Hits
     from scoring_core.runtime.vocabulary import Vocabulary
 
 

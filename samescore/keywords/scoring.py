@@ -7,7 +7,8 @@ from numbers import Integral
 from typing import Literal
 
 from kaldi_compat.formats.csv_reader import is_alignment_csv, parse_alignment_csv
-from kaldi_compat.formats.hits import FRAMES_PER_SECOND, Hits, hits_from_rows, parse_hits
+from kaldi_compat.formats.hit_columns import Hits
+from kaldi_compat.formats.hits import FRAMES_PER_SECOND, hits_from_rows, parse_hits
 from kaldi_compat.kws.matching import Matches
 from kaldi_compat.kws.values import KaldiValues
 from samescore.inputs import read_input
