@@ -1,9 +1,9 @@
 """RTTM references: `type file channel start duration word subtype speaker confidence` a line."""
 
-from math import isfinite
 from operator import itemgetter
 from typing import NamedTuple
 
+from nist_compat.formats.decimals import finite_float
 from scoring_core.errors import InputError, shown
 from scoring_core.runtime.text import clean_text, line_number
 
@@ -43,22 +43,19 @@ def parse_rttm(data: bytes, source: str) -> dict[Channel, dict[str, list[Word]]]
                 continue
             # A tenth field must not be the second half of a word.
             if len(fields) != FIELD_COUNT + 1 or not _is_confidence(fields[FIELD_COUNT - 1]):
-                problem = f"an RTTM line is '{LAYOUT}', not '{shown(record.encode())}'"
+                problem = f"an RTTM line is '{LAYOUT}', but this has {len(fields)} fields"
                 raise InputError(problem, source, number)
             fields.pop()
         kind, file, channel, start, duration, spelling, subtype, speaker, _ = fields
         words = speakers.setdefault((file, channel, speaker), [])
         if kind.upper() == "LEXEME":
             try:  # A star marks a time as approximate.
-                word = float(start.rstrip("*")), float(duration.rstrip("*")), spelling, subtype
+                times = finite_float(start.rstrip("*")), finite_float(duration.rstrip("*"))
             except ValueError:
-                word = None
-            if not (word and isfinite(word[0] + word[1])):
-                times = shown(f"{start} {duration}".encode())
-                raise InputError(
-                    f"a start and a duration are numbers, not '{times}'", source, number
-                )
-            words.append(word)
+                given = shown(f"{start} {duration}".encode())
+                problem = f"a start and a duration are numbers, not '{given}'"
+                raise InputError(problem, source, number) from None
+            words.append((times[0], times[1], spelling, subtype))
     channels: dict[Channel, dict[str, list[Word]]] = {}
     for (file, channel, speaker), words in speakers.items():
         channels.setdefault(Channel(file, channel), {})[speaker] = sorted(words, key=itemgetter(0))

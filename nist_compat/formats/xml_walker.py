@@ -7,6 +7,7 @@ from xml.parsers import expat
 
 import cython
 
+from nist_compat.formats.decimals import finite_float
 from scoring_core.errors import InputError, shown
 from scoring_core.runtime.text import clean_text
 
@@ -68,12 +69,9 @@ class XmlWalker:
 
     def number(self, attributes: dict[str, str], name: str) -> float:
         try:
-            value: float = float(attributes[name])
-            if value - value == 0:  # Neither infinite nor NaN.
-                return value
+            return finite_float(attributes[name])
         except ValueError:
-            pass
-        raise self.fault(f"{name} is {quoted(attributes[name])}, not a number")
+            raise self.fault(f"{name} is {quoted(attributes[name])}, not a number") from None
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         if self._parents.get(name) != self._open:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Sized
 from operator import add
 from typing import NamedTuple
 
@@ -45,8 +45,10 @@ class Evaluation:
         self._scopes = [Scope(by_channel[channel]) for channel in self.channels]
         self._numbers = dict.fromkeys(reference, UNSCORED)
         self._numbers.update({channel: at for at, channel in enumerate(self.channels)})
-        lines = {channel: excerpts[0].line for channel, excerpts in by_channel.items()}
-        self._warnings = self._check_excerpts(lines, reference.keys())
+        self._silent = [
+            excerpts[0] for name, excerpts in by_channel.items() if name not in reference
+        ]
+        self._unscored = [channel for channel in reference if channel not in by_channel]
 
         self.occurrences = Spans()
         self._counts = array("i", [0]) * len(keywords.texts)
@@ -59,7 +61,7 @@ class Evaluation:
 
     def judge(self, system: SystemList, margin: float) -> tuple[Detections, list[str]]:
         """Drops the system's hits outside the excerpts, matches the rest, and gives warnings."""
-        warnings = self._warnings + self._check_hits(system)
+        warnings = self._check_excerpts(set(system.channel_names)) + self._check_hits(system)
         numbers = self._channel_numbers(system)
         scopes = [Scope([]) if number == UNSCORED else self._scopes[number] for number in numbers]
         system.keep(within(system, scopes))
@@ -85,20 +87,23 @@ class Evaluation:
     def _channel_numbers(self, system: SystemList) -> list[int]:
         return [self._numbers.get(channel, UNSCORED) for channel in system.channel_names]
 
-    def _check_excerpts(self, lines: dict[Channel, int], spoken: Collection[Channel]) -> list[str]:
-        silent = [channel for channel in lines if channel not in spoken]
-        unused = {_stem(channel): channel for channel in spoken if channel not in lines}
-        for channel in silent:
-            other = unused.get(_stem(channel))
-            if other or len(silent) == len(lines):
-                other = other or next(iter(spoken), None)
-                has = f"has {other}" if other else "is empty"
-                problem = f"{channel} is not in {self._rttm_name}, which {has}"
-                raise InputError(problem, self._ecf_name, lines[channel])
+    def _check_excerpts(self, with_hits: set[Channel]) -> list[str]:
+        spellings = {_stem(channel): channel for channel in self._unscored}
+        # A name that only one of the three files has is a slip, if another could have been meant.
+        strays = [channel for channel in self._unscored if channel not in with_hits]
+        all_silent = len(self._silent) == len(self.channels)
+        for excerpt in self._silent:
+            others = strays if excerpt.channel in with_hits and not all_silent else self._unscored
+            other = spellings.get(_stem(excerpt.channel)) or next(iter(others), None)
+            if other or all_silent:
+                has = f"has {other}, unscored" if other else "is empty"
+                cure = "; correct the name, or give a silent channel a record of any type"
+                problem = f"{excerpt.channel} is not in {self._rttm_name}, which {has}{cure}"
+                raise InputError(problem, self._ecf_name, excerpt.line)
         return [
-            f"{place(self._ecf_name, lines[channel])}: {self._rttm_name} has no record of {channel}"
-            f"{_and_others(silent)}, so every hit there is a false alarm"
-            for channel in silent[:1]
+            f"{place(self._ecf_name, excerpt.line)}: {self._rttm_name} has no record of"
+            f" {excerpt.channel}{_and_others(self._silent)}, so every hit there is a false alarm"
+            for excerpt in self._silent[:1]
         ]
 
     def _check_hits(self, system: SystemList) -> list[str]:
@@ -124,7 +129,7 @@ class Evaluation:
         ]
 
 
-def _and_others(channels: list[Channel]) -> str:
+def _and_others(channels: Sized) -> str:
     return f" (and {len(channels) - 1} more)" if len(channels) > 1 else ""
 
 

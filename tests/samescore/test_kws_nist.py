@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import random
 import re
@@ -213,6 +214,8 @@ def test_faults_name_the_file_and_line(name, old, new, message, folder):
         ("new.xml", b"show2", b"talk", "while file 'show2', channel 1 has no hit"),
         ("new.xml", b'channel="1', b'channel="A', "new.xml:3: file 'show.', channel A is in"),
         ("ref.rttm", b"show", b"talk", "ecf.xml:2: .* is not in ref.rttm, which has file 'talk1'"),
+        ("ref.rttm", b"show2", b"talk", "ecf.xml:3: file 'show2', .* has file 'talk'"),
+        ("ecf.xml", b"show2", b"talk", "ecf.xml:3: file 'talk', .* has file 'show2'"),
         ("ref.rttm", b"LEXEME", b"NON-LEX", "ref.rttm: no keyword has a reference"),
     ],
 )
@@ -222,11 +225,20 @@ def test_names_that_match_nothing_give_no_score(name, old, new, message, folder)
         score()
 
 
-def test_a_part_of_the_audio_is_scored_with_a_warning(folder):
-    edit(folder / "ecf.xml", b'<excerpt audio_filename="show1', b'<excerpt audio_filename="quiet')
-    part = score()
-    assert re.match("ecf.xml:2: ref.rttm has no record of file 'quiet'", *part.warnings)
+def test_a_silent_channel_is_scored_with_a_warning(folder):
     rttm = folder / "ref.rttm"
+    rttm.write_text(re.sub(".* show1 .*", "", rttm.read_text()))
+    silent = score()
+    assert re.match("ecf.xml:2: ref.rttm has no record of file 'show1'", *silent.warnings)
+    rttm.write_text(rttm.read_text() + "NON-SPEECH show1 1 0 3600 <NA> other <NA> <NA>")
+    assert score() == dataclasses.replace(silent, warnings=())
+
+
+def test_a_part_of_the_audio_is_scored(folder):
+    ecf, rttm = folder / "ecf.xml", folder / "ref.rttm"
+    ecf.write_text(re.sub(".*show1.*", "", ecf.read_text()))
+    part = score()
+    assert (part.duration, part.warnings) == (3 * 3600, ())
     rttm.write_text(re.sub(".* show1 .*", "", rttm.read_text()))
     done = samescore(*COMMAND, "--json")
     assert re.search(r"new.xml:\d+: file 'show1', channel 1 is in neither", done.stderr)
