@@ -21,7 +21,7 @@ from array import array
 import cython
 
 from scoring_core.align.alignments import Paths
-from scoring_core.align.rules import DELETION, DIAGONAL, INSERTION, SUBSTITUTION, Rule
+from scoring_core.align.rules import DELETION, DIAGONAL, HIT, INSERTION, SUBSTITUTION, Rule
 
 if cython.compiled:
     from cython.cimports.scoring_core.align.kernel import Kernel
@@ -46,6 +46,7 @@ _LANES = cython.declare(Index, 16)
 _BEAM_WIDTH = cython.declare(Index, 32)
 _LONGEST_NGRAM = cython.declare(Index, 10)
 _CELLS_BETWEEN_POLLS = cython.declare(Index, 1 << 28)  # A few hundredths of a second.
+_HIT = cython.declare(Byte, HIT)
 _DELETION = cython.declare(Byte, DELETION)
 _INSERTION = cython.declare(Byte, INSERTION)
 
@@ -390,6 +391,7 @@ class Banded(Kernel):
             ]
             step_at -= 1
             self.steps[step_at] = step
+            self.hit_count += step == _HIT
             row -= step != _INSERTION
             column -= step != _DELETION
         self.row = row

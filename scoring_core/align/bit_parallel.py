@@ -1,7 +1,9 @@
-"""Myers's bit-parallel edit distance, for short pairs under a rule whose errors all cost the same.
+"""Myers's bit-parallel edit distance, for a rule whose errors all cost the same.
 
-A column of the matrix is a machine word with a bit for each row. Costs are kept as differences
-between neighbouring cells, each of which is -1, 0 or +1.
+Costs are kept as differences between neighbouring cells, each of which is -1, 0 or +1, so a
+machine word holds 64 cells of a column. As in Hyyrö's banded form, those cells move down a row
+with each column: bit n stays on one diagonal. Leaving such a band takes 64 errors, so a pair with
+fewer, as nearly every sentence is, has all its best paths inside.
 """
 
 from __future__ import annotations
@@ -18,10 +20,9 @@ if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
     from scoring_core.align.kernel import Kernel
-    from scoring_core.runtime.primitives import Byte, Index, UInt64, UInt64s
+    from scoring_core.runtime.primitives import Byte, Index, UInt64, UInt64s, Void
 
-_MOST_ROWS = cython.declare(Index, 64)
-_MOST_COLUMNS = cython.declare(Index, 128)
+_MOST_COLUMNS = cython.declare(Index, 2048)
 _SUBSTITUTION = cython.declare(Byte, SUBSTITUTION)
 _DELETION = cython.declare(Byte, DELETION)
 _INSERTION = cython.declare(Byte, INSERTION)
@@ -31,80 +32,140 @@ _INSERTION = cython.declare(Byte, INSERTION)
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _slot(word: Index, byte: Index) -> Index:
-    """In `rows_by_byte`, the place for the value that one of a word id's four bytes has."""
-    return 256 * byte + (word >> 8 * byte & 255)
+def _slot(word: Index) -> Index:
+    """Words that share a slot pass for equal until the path is checked."""
+    return word & 4095
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _rotated(bits: UInt64, places: Index) -> UInt64:
+    every: UInt64 = 0xFFFFFFFFFFFFFFFF
+    return (bits >> (places & 63) | bits << (-places & 63)) & every
 
 
 @cython.final
 @cython.cclass
 class BitParallel(Kernel):
     deletion_before_insertion: cython.bint
-    rows_by_byte: UInt64s  # A word's rows are those that share all four bytes of its id.
-    choices: UInt64s  # For each column: the rows that delete, that insert, and whose words differ.
+    rows_by_slot: UInt64s  # Where a word stands in the band. Row n + 1 has bit n % 64.
+    # For each column, the cells where the path takes a gap, and those where that is a deletion.
+    choices: UInt64s
 
     def __init__(self, rule: Rule, paths: Paths) -> None:
         Kernel.__init__(self, rule, paths)
         self.deletion_before_insertion = rule.prefers(DELETION, INSERTION)
-        self.rows_by_byte = array("Q", [0]) * (4 * 256)
-        self.choices = array("Q", [0]) * (3 * _MOST_COLUMNS)
+        self.rows_by_slot = array("Q", [0]) * (_slot(-1) + 1)
+        self.choices = array("Q", [0]) * (2 * min(len(self.steps), _MOST_COLUMNS))
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def trace(self, reference_at: Index, hypothesis_at: Index) -> Index:
-        row: Index = self.row
-        column: Index = self.column
-        if row > _MOST_ROWS or column > _MOST_COLUMNS:
+        surplus: Index = self.row - self.column
+        if self.column > _MOST_COLUMNS or not -64 < surplus < 64:
             return 0
+        # The first and the last cell lie equally far from the edges of the band.
+        first_bit: Index = (63 - surplus) // 2
+        errors: Index = self._fill(reference_at, hypothesis_at, first_bit)
+        return errors < 64 and self._follow(reference_at, hypothesis_at, first_bit, errors)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _fill(self, reference_at: Index, hypothesis_at: Index, first_bit: Index) -> Index:
+        """Set `choices`, and return the least number of errors within the band.
+
+        The band overhangs the matrix, where no word has any effect on the cells inside.
+        """
+        rows: Index = self.row
+        surplus: Index = rows - self.column
         one: UInt64 = 1
         every: UInt64 = 0xFFFFFFFFFFFFFFFF
+        deletion_over_diagonal: UInt64 = 0 if self.diagonal_before_deletion else every
+        insertion_over_diagonal: UInt64 = 0 if self.diagonal_before_insertion else every
+        last_cell: UInt64 = one << first_bit + surplus
+        errors: Index = max(surplus, -surplus)
+        # The cells that cost more, and less, than the one above.
+        rises: UInt64 = (every << first_bit) & every
+        falls: UInt64 = rises ^ every
         at: Index
-        byte: Index
-        for at in range(row):
-            for byte in range(4):
-                self.rows_by_byte[_slot(self.reference[reference_at + at], byte)] |= one << at
-        diagonal_over_deletion: UInt64 = every * self.diagonal_before_deletion
-        diagonal_over_insertion: UInt64 = every * self.diagonal_before_insertion
-        deletion_over_insertion: UInt64 = every * self.deletion_before_insertion
-        # The rows that cost more, and less, than the cell above.
-        rises: UInt64 = every
-        falls: UInt64 = 0
-        for at in range(column):
-            same: UInt64 = every
-            for byte in range(4):
-                same &= self.rows_by_byte[_slot(self.hypothesis[hypothesis_at + at], byte)]
+        for at in range(min(rows, 64)):
+            self._toggle(reference_at, at)
+        for at in range(self.column):
+            top: Index = at - first_bit
+            if 0 < top <= rows - 64:
+                self._toggle(reference_at, top - 1)
+                self._toggle(reference_at, top + 63)
+            word: Index = self.hypothesis[hypothesis_at + at]
+            same: UInt64 = _rotated(self.rows_by_slot[_slot(word)], top)
             as_diagonal: UInt64 = (((same & rises) + rises) ^ rises | same | falls) & every
             rises_across: UInt64 = falls | (as_diagonal | rises) ^ every
-            above_rises_across: UInt64 = (rises_across << 1 | 1) & every
-            rises = ((as_diagonal & rises) << 1 | ~(as_diagonal | above_rises_across)) & every
-            falls = as_diagonal & above_rises_across
-            by_diagonal: UInt64 = same | ~as_diagonal
-            self.choices[3 * at] = rises & ~(
-                by_diagonal & diagonal_over_deletion | rises_across & ~deletion_over_insertion
+            rises = as_diagonal & rises | (as_diagonal >> 1 | rises_across) ^ every
+            falls = as_diagonal >> 1 & rises_across
+            errors += not as_diagonal & last_cell
+            by_deletion: UInt64 = (rises << 1) & every
+            self.choices[2 * at] = (
+                as_diagonal ^ same
+                | by_deletion & deletion_over_diagonal
+                | rises_across & insertion_over_diagonal
             )
-            self.choices[3 * at + 1] = rises_across & ~(
-                by_diagonal & diagonal_over_insertion | rises & deletion_over_insertion
+            self.choices[2 * at + 1] = (
+                by_deletion if self.deletion_before_insertion else rises_across ^ every
             )
-            self.choices[3 * at + 2] = same ^ every
-        for at in range(row):
-            for byte in range(4):
-                self.rows_by_byte[_slot(self.reference[reference_at + at], byte)] = 0
+        for at in range(max(rows - 64, 0), rows):
+            self.rows_by_slot[_slot(self.reference[reference_at + at])] = 0
+        return errors
 
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _toggle(self, reference_at: Index, row: Index) -> Void:
+        one: UInt64 = 1
+        self.rows_by_slot[_slot(self.reference[reference_at + row])] ^= one << (row & 63)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _follow(
+        self, reference_at: Index, hypothesis_at: Index, first_bit: Index, errors: Index
+    ) -> cython.bint:
+        """Write the path, unless it has more than `errors` because two words shared a slot."""
+        row: Index = self.row
+        column: Index = self.column
         step_at: Index = self.step_at
+        one: UInt64 = 1
+        cell: UInt64 = one << first_bit + row - column
+        made: Index = 0
         while row and column:
-            deleted: Index = self.choices[3 * column - 3] >> (row - 1) & 1
-            inserted: Index = self.choices[3 * column - 2] >> (row - 1) & 1
-            differs: Index = self.choices[3 * column - 1] >> (row - 1) & 1
             step_at -= 1
-            self.steps[step_at] = (
-                deleted * _DELETION
-                + inserted * _INSERTION
-                + (differs & ~(deleted | inserted)) * _SUBSTITUTION
-            )
-            row -= 1 - inserted
-            column -= 1 - deleted
+            if not self.choices[2 * column - 2] & cell:
+                row -= 1
+                column -= 1
+                differs: Index = (
+                    self.reference[reference_at + row] != self.hypothesis[hypothesis_at + column]
+                )
+                self.steps[step_at] = differs * _SUBSTITUTION
+                made += differs
+            else:
+                deleted: Index = self.choices[2 * column - 1] & cell != 0
+                self.steps[step_at] = _DELETION if deleted else _INSERTION
+                row -= deleted
+                column -= 1 - deleted
+                cell = one << first_bit + row - column
+                made += 1
+        if made + row + column > errors:
+            at: Index
+            for at in range(step_at, self.step_at):
+                self.steps[at] = 0
+            return False
+        self.hit_count += self.step_at - step_at - made
         self.row = row
         self.column = column
         self.step_at = step_at
-        return 1
+        return True

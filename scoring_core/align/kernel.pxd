@@ -6,6 +6,6 @@ cdef class Kernel:
     cdef Int64s reference_starts, reference_ends, hypothesis_starts, hypothesis_ends, starts, ends
     cdef MutableBytes steps
     cdef bint diagonal_before_deletion, diagonal_before_insertion
-    cdef Index row, column, step_at
+    cdef Index row, column, step_at, hit_count
 
     cdef Index trace(self, Index reference_at, Index hypothesis_at) except? -1 nogil

@@ -38,11 +38,12 @@ class Kernel:
         self.diagonal_before_insertion = rule.prefers(DIAGONAL, INSERTION)
         # The head of the path, which grows backwards, and where its step is in `steps`.
         self.row = self.column = self.step_at = 0
+        self.hit_count = 0  # On the path so far.
 
     def trace(self, reference_at: Index, hypothesis_at: Index) -> Index:
         """Move the head to row 0 or column 0 of the matrix whose words start at these tokens.
 
-        Returns 1, or 0 if the matrix is too large for this kernel.
+        Returns 1, or 0 if this kernel cannot, and has left everything as it was.
         """
         return 0
 
@@ -83,6 +84,7 @@ def _align_pair(kernel: Kernel, pair: Index) -> Index:
         kernel.reference, reference_at, kernel.hypothesis, hypothesis_at, 1, min(row, column)
     )
     step_at: Index = kernel.ends[pair] - suffix  # `steps` starts out as all hits.
+    kernel.hit_count = suffix
     if prefix < min(row, column):
         kernel.row = row - prefix
         kernel.column = column - prefix
@@ -104,14 +106,11 @@ def _align_pair(kernel: Kernel, pair: Index) -> Index:
         )
         step_at -= 1
         kernel.steps[step_at] = _HIT if hit else _DELETION if deleting else _INSERTION
+        kernel.hit_count += hit
         row -= hit or deleting
         column -= hit or not deleting
     kernel.starts[pair] = step_at - row
-    hits: Index = row
-    at: Index
-    for at in range(step_at, kernel.ends[pair]):
-        hits += kernel.steps[at] == _HIT
-    kernel.hits[pair] = hits
+    kernel.hits[pair] = kernel.hit_count + row
     return 1
 
 

@@ -7,7 +7,17 @@ import pytest
 from scoring_core.align.aligner import align
 from scoring_core.align.alignments import GAP, MOST_WORDS, Alignments, Paths
 from scoring_core.align.banded import Banded
-from scoring_core.align.rules import DELETION, DIAGONAL, HIT, HTK, INSERTION, RULES, SUBSTITUTION
+from scoring_core.align.rules import (
+    ALIGN_TEXT,
+    COMPUTE_WER,
+    DELETION,
+    DIAGONAL,
+    HIT,
+    HTK,
+    INSERTION,
+    RULES,
+    SUBSTITUTION,
+)
 from scoring_core.counts import Counts
 from scoring_core.errors import TooLongError
 from tests.scoring_core.batches import from_ids
@@ -91,14 +101,26 @@ def test_band_and_checkpoints_keep_the_tie_break(rule, interval):
 
 
 @every_rule
-def test_pairs_about_as_long_as_a_word_of_bits_with_ids_that_differ_in_one_byte(rule):
+def test_pairs_about_as_long_as_a_word_of_bits_with_ids_that_share_their_low_bits(rule):
     rng = random.Random(1)
-    words = [0, 1, 1 << 8, 1 << 16, 1 << 24, 2**31 - 1]
     shapes = [(rows, columns) for rows in (63, 64, 65) for columns in (2, 64, 128, 129)]
     pairs = [
         ([2, *rng.choices(words, k=rows - 2), 2], [3, *rng.choices(words, k=columns - 2), 3])
         for rows, columns in shapes
+        for words in ([0, 1, 4], [0, 1, 1 << 8, 1 << 16, 1 << 24, 2**31 - 1])
     ]
+    pairs += [([7, 8, *said], [7, 8, *heard]) for said, heard in pairs]
+    assert_matches_model(align(*sides(pairs), rule), pairs, rule)
+
+
+@pytest.mark.parametrize("rule", [COMPUTE_WER, ALIGN_TEXT], ids=lambda rule: rule.name)
+def test_paths_that_reach_the_edge_of_a_band_of_bits(rule):
+    shared = list(range(70))
+    pairs = [
+        ([100] * before + shared, shared + [101] * after)
+        for before, after in [(31, 31), (31, 32), (32, 31), (32, 32), (63, 0), (62, 1), (1, 63)]
+    ]
+    pairs += [pair[::-1] for pair in pairs]
     assert_matches_model(align(*sides(pairs), rule), pairs, rule)
 
 
