@@ -94,6 +94,7 @@ SPEECH = {
     "corpus": Speech(100_000, 20, 60_000, 0.12, shuffled=True),
     "longform": Speech(8, 9_000, 8_000, 0.18),
     "commands": Speech(10_000, 4, 11, 0.19),
+    "prompts": Speech(2_000, 13, 30_000, 0.12),
     "noisy": Speech(20_000, 20, 30_000, 0.9),
     "cjk": Speech(20_000, 20, 30_000, 0.12, cjk=True),
 }

@@ -9,16 +9,23 @@ from typing import Any
 
 import cython
 
-from samescore.formats.inputs import Reading, encoded
+from samescore.formats.inputs import Reading, decoded, encoded
 from scoring_core.runtime.vocabulary import Vocabulary
-from scoring_core.transcripts import Transcripts, end_to_end, split_lines
+from scoring_core.transcripts import Transcripts, concatenated, end_to_end, split_lines
 
 if cython.compiled:
+    from cython.cimports.samescore.formats.utf8 import put_utf8
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.runtime.primitives import Index, Int32s
+    from samescore.formats.utf8 import put_utf8
+    from scoring_core.runtime.primitives import Index, Int64s, MutableBytes
 
 SEPARATOR = "\f"  # White space that sentences seldom hold, as they do a final newline.
+BATCH_SENTENCES = 1024  # Few enough for their text to stay in the cache.
+
+
+class _BadSentenceError(Exception):
+    """Its argument is an index into the batch."""
 
 
 def to_transcripts(
@@ -28,52 +35,97 @@ def to_transcripts(
     error: Callable[[int, str], Exception],
 ) -> Transcripts:
     """`error` makes the exception for a sentence's index and a problem."""
-    if not sentences:
-        return end_to_end(array("i"), array("q", [0]))
-    try:
-        text = reading.spaced(encoded(SEPARATOR.join(sentences)))
-    except TypeError:
-        return _from_tokens(sentences, reading, words, error)
-    transcripts: Transcripts = split_lines(text, words, line_end=ord(SEPARATOR)).transcripts
+
+    def read_batch(first: int) -> Transcripts:
+        batch = sentences[first : first + BATCH_SENTENCES]
+        try:
+            return _from_strings(batch, reading, words)
+        except TypeError:
+            pass
+        try:
+            return _from_tokens(batch, reading, words)
+        except _BadSentenceError as bad:
+            at = first + bad.args[0]
+            raise error(at, _problem(sentences[at], at + 1)) from None
+
+    return concatenated(map(read_batch, range(0, len(sentences), BATCH_SENTENCES)))
+
+
+def _from_strings(sentences: list[str], reading: Reading, words: Vocabulary) -> Transcripts:
+    text = reading.spaced(encoded(SEPARATOR.join(sentences)))
+    transcripts: Transcripts = split_lines(text, words, None, ord(SEPARATOR)).transcripts
     if len(transcripts) == len(sentences):
         return transcripts
-    return to_transcripts([s.replace(SEPARATOR, " ") for s in sentences], reading, words, error)
+    return _from_strings([each.replace(SEPARATOR, " ") for each in sentences], reading, words)
 
 
-def _from_tokens(
-    sentences: list[Any],
-    reading: Reading,
-    words: Vocabulary,
-    error: Callable[[int, str], Exception],
-) -> Transcripts:
+def _from_tokens(sentences: list[Any], reading: Reading, words: Vocabulary) -> Transcripts:
     """A token is one word, even if it has spaces. An empty one is none."""
-    ids: dict[Any, int] = {"": -1}
-    result, offsets = array("i", [0]) * 64, array("q", [0])
-    tokens: Int32s = result
+    text_array = bytearray(256 * len(sentences))  # These two grow if they must.
+    span_array = array("q", [0]) * (64 * len(sentences))
+    offset_array = array("q", [0]) * (len(sentences) + 1)
+    text: MutableBytes = text_array
+    spans: Int64s = span_array
+    offsets: Int64s = offset_array
+    count: Index = 0
     size: Index = 0
-    for sentence in sentences:
-        try:
-            if isinstance(sentence, str):
-                sentence = [
-                    word.decode(errors="surrogateescape")
-                    for word in reading.spaced(encoded(sentence)).split()
-                ]
-            elif not isinstance(sentence, list) and isinstance(sentence, bytes | set | dict):
-                raise TypeError
-            for token in sentence:
-                found = ids.get(token)
-                if found is None:
-                    text = token if isinstance(token, str) else str(index(token))
-                    found = ids[token] = words.intern(encoded(text))
-                if size == len(tokens):
-                    tokens = result = result * 2
-                tokens[size] = found
-                size += tokens[size] >= 0
-        except TypeError:
-            problem = "a sentence is a string, or a list of strings or integers"
-            problem += f", but number {len(offsets)} is {sentence!r:.60}"
-            if isinstance(sentence, float) and sentence != sentence:
-                problem += "; pandas keeps empty text, and words such as NA, with na_filter=False"
-            raise error(len(offsets) - 1, problem) from None
-        offsets.append(size)
-    return end_to_end(result[:size], offsets)
+    at: Index = 0
+    try:
+        for at in range(len(sentences)):
+            sentence = sentences[at]
+            tokens: list[Any] = sentence if type(sentence) is list else _tokens(sentence, reading)
+            for token in tokens:
+                end: Index = put_utf8(text, size, token)
+                if end < 0 and not isinstance(token, str):
+                    end = _put_number(text, size, token)
+                if end < 0:
+                    word = encoded(token if isinstance(token, str) else str(index(token)))
+                    end = size + len(word)
+                    if end + 20 >= len(text):
+                        text = text_array = text_array + bytes(end + 20)
+                    text_array[size:end] = word
+                if 2 * count == len(spans):
+                    spans = span_array = span_array * 2
+                spans[2 * count] = size
+                spans[2 * count + 1] = end
+                count += end > size
+                size = end
+            offsets[at + 1] = count
+    except TypeError:
+        raise _BadSentenceError(at) from None
+    return end_to_end(words.intern_spans(text_array, span_array, count), offset_array)
+
+
+@cython.cfunc
+@cython.inline
+def _put_number(text: MutableBytes, at: Index, token: Any) -> Index:  # noqa: ANN401
+    """As `put_utf8`, for an id that a model may give. `str` would take most of such a job."""
+    if type(token) is not int or not 0 <= token < 1_000_000_000 or at + 9 >= len(text):
+        return -1
+    number: cython.uint = token
+    end: Index = at + 1 + (number >= 10) + (number >= 100) + (number >= 1000) + (number >= 10_000)
+    place: Index = 100_000
+    while number >= place:
+        end += 1
+        place *= 10
+    for place in range(end - 1, at - 1, -1):
+        text[place] = ord("0") + number % 10
+        number //= 10
+    return end
+
+
+def _tokens(sentence: Any, reading: Reading) -> list[Any]:  # noqa: ANN401
+    if isinstance(sentence, str):
+        return list(map(decoded, reading.spaced(encoded(sentence)).split()))
+    if isinstance(sentence, bytes | set | dict):
+        raise TypeError
+    # An array of NumPy or PyTorch is slow to give its items one at a time.
+    return list(sentence.tolist() if hasattr(sentence, "tolist") else sentence)
+
+
+def _problem(sentence: object, number: int) -> str:
+    problem = "a sentence is a string, or a list of strings or integers"
+    problem += f", but number {number} is {sentence!r:.60}"
+    if isinstance(sentence, float) and sentence != sentence:
+        problem += "; pandas keeps empty text, and words such as NA, with na_filter=False"
+    return problem

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from unicodedata import is_normalized
 
-from samescore.formats.inputs import Reading, decoded
+from samescore.formats.inputs import Reading, decoded, encoded
 from samescore.words.normalizers import Normalizer, caseless, nfc
 from samescore.words.rewriting import Phrase, Rewriter
 from samescore.words.settings import Settings
@@ -28,7 +28,7 @@ def to_units(
     written = reading.vocabularies.words.spellings()[0]
     if not written.isascii():
         if settings.characters or settings.mixed or normalizers:
-            _refuse_undecodable(corpora)
+            _refuse_undecodable(corpora, rewriter.words)
         if settings.canonical and not is_normalized("NFC", decoded(written)):
             rewriter.respell(lambda word: [nfc(word)])
     # The lists apply to the words as written, such as [noise], and again to what becomes of them.
@@ -98,16 +98,16 @@ def _replacements(settings: Settings) -> dict[Phrase, Phrase]:
     return {phrase: () if leader(phrase) in ignored else leader(phrase) for phrase in leaders}
 
 
-def _refuse_undecodable(corpora: list[Corpus]) -> None:
-    for word_id, word in enumerate(corpora[0].vocabularies.words.words()):
-        try:
-            word.decode()
-        except UnicodeDecodeError:
-            for corpus in corpora:
-                for at in range(len(corpus) if word_id in corpus.transcripts.tokens else 0):
-                    if word_id in corpus.transcripts[at]:
-                        raise corpus.error(
-                            at,
-                            f"'{shown(word)}' cannot be decoded, so its characters are unknown;"
-                            " name the files' encoding with --encoding",
-                        ) from None
+def _refuse_undecodable(corpora: list[Corpus], words: list[str]) -> None:
+    escaped_byte = re.compile("[\udc80-\udcff]")
+    if not escaped_byte.search("".join(words)):
+        return
+    for word_id in (at for at, word in enumerate(words) if escaped_byte.search(word)):
+        for corpus in corpora:
+            for at in range(len(corpus) if word_id in corpus.transcripts.tokens else 0):
+                if word_id in corpus.transcripts[at]:
+                    raise corpus.error(
+                        at,
+                        f"'{shown(encoded(words[word_id]))}' cannot be decoded, so its characters"
+                        " are unknown; name the files' encoding with --encoding",
+                    )

@@ -67,26 +67,3 @@ def run_together(jobs: Sequence[Callable[[], object]]) -> None:
     jobs[0]()
     for job in others:
         job.finish()
-
-
-class Background:
-    """A context manager that passes blocks to `consume` in order, while the caller goes on."""
-
-    def __init__(self, consume: Callable[[memoryview], None]) -> None:
-        self._consume = consume
-        self._job: _Job | None = None
-
-    def hand_over(self, block: memoryview) -> None:
-        """Returns once the block before this one is free."""
-        self._wait()
-        self._job = _Job(lambda: self._consume(block))
-
-    def __enter__(self) -> Background:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._wait()
-
-    def _wait(self) -> None:
-        if self._job:
-            self._job.finish()

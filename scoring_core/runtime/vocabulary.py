@@ -17,10 +17,11 @@ else:
         MutableBytes,
         UInt64,
         UInt64s,
-        Void,
         eight_bytes,
         put_bytes,
     )
+
+_NO_WORD = 1 << 62  # The fingerprint of a free slot.
 
 
 @cython.cfunc
@@ -35,22 +36,33 @@ def _scrambled(value: UInt64) -> UInt64:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _fingerprint(data: Bytes, start: Index, end: Index) -> UInt64:
-    """A word of under eight bytes is its own fingerprint. A longer one's has the top bit set."""
-    one: UInt64 = 1
-    length: UInt64 = end - start
+def _short_fingerprint(data: Bytes, start: Index, end: Index) -> UInt64:
+    """A word of under eight bytes, and then a set bit. For a longer word it is 0."""
+    length: Index = end - start
+    end_bit: UInt64 = cython.cast(UInt64, length < 8) << 8 * (length & 7)
     value: UInt64 = 0
     at: Index
-    if length >= 8:
-        for at in range(start, end - 8, 8):
-            value = _scrambled(value ^ eight_bytes(data, at))
-        return _scrambled(value ^ eight_bytes(data, end - 8)) ^ length | one << 63
     if start + 8 <= len(data):
-        value = eight_bytes(data, start) & ((one << 8 * length) - 1)
+        value = eight_bytes(data, start)
     else:
         for at in range(start, end):
             value |= cython.cast(UInt64, data[at]) << 8 * (at - start)
-    return value | length << 56
+    return value & end_bit - (length < 8) | end_bit
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _fingerprint(data: Bytes, start: Index, end: Index) -> UInt64:
+    """It is never 0, and only a long word's has the top bit set."""
+    if end - start < 8:
+        return _short_fingerprint(data, start, end)
+    one: UInt64 = 1
+    value: UInt64 = end - start
+    at: Index
+    for at in range(start, end - 8, 8):
+        value = _scrambled(value ^ eight_bytes(data, at))
+    return _scrambled(value ^ eight_bytes(data, end - 8)) | one << 63
 
 
 @cython.cfunc
@@ -73,7 +85,7 @@ class Vocabulary:
     """Ids count up from 0 in order of first appearance."""
 
     _slots: Int32s  # Open addressing: the id plus one, or 0 if free.
-    _fingerprints: UInt64s
+    _fingerprints: UInt64s  # By what a slot holds.
     _shift: Index
     _text_bytes: bytearray
     _text: MutableBytes
@@ -82,7 +94,7 @@ class Vocabulary:
 
     def __init__(self) -> None:
         self._slots = array("i", [0]) * 1024
-        self._fingerprints = array("Q", [0]) * 256
+        self._fingerprints = array("Q", [_NO_WORD]) * 257
         self._shift = 54
         self._text = self._text_bytes = bytearray(2048)
         self._offsets = array("q", [0]) * 257
@@ -103,7 +115,14 @@ class Vocabulary:
         return self._ids(data, spans, count, True)
 
     def intern_all(self, words: list[bytes]) -> array[int]:
-        return array("i", [self._id(word, 0, len(word), True) - 1 for word in words])
+        spans: Int64s = array("q", [0]) * (2 * len(words))
+        end: Index = 0
+        at: Index
+        for at in range(len(words)):
+            spans[2 * at] = end
+            end += len(words[at])
+            spans[2 * at + 1] = end
+        return self._ids(b"".join(words), spans, len(words), True)
 
     def find_spans(self, data: Bytes, spans: Int64s, count: Index) -> array[int]:
         """As `intern_spans`, but an unknown word gives -1."""
@@ -122,6 +141,11 @@ class Vocabulary:
         text: bytes = bytes(self._text[: self._offsets[self._size]])
         return [text[self._offsets[at] : self._offsets[at + 1]] for at in range(self._size)]
 
+    def texts(self) -> list[str]:
+        """The words as UTF-8. Any other byte becomes a surrogate."""
+        words: list[bytes] = self.words()
+        return [word.decode("utf-8", "surrogateescape") for word in words]
+
     def spellings(self) -> tuple[bytes, array[int]]:
         """The words end to end, and offsets: word n is text[offsets[n]:offsets[n + 1]]."""
         offsets = array("q", bytes(self._offsets[: self._size + 1]))
@@ -129,32 +153,32 @@ class Vocabulary:
 
     @cython.cfunc
     def _ids(self, data: Bytes, spans: Int64s, count: Index, add: cython.bint) -> array[int]:
+        """Most words are short, known and in the first slot tried. Short loops without branches
+        settle those, so that their cache misses overlap. The others get a full search. This takes
+        a tenth off sentences-corpus.
+        """
         result = array("i", [0]) * count
         ids: Int32s = result
-        index: Index
+        shorts = cython.declare(cython.ulonglong[256])
+        others = cython.declare(cython.int[256])
         first: Index
-        for first in range(0, count, 64):
-            if len(self._slots) > 1 << 18:
-                self._fetch_ahead(data, spans, ids, first, min(first + 64, count))
-            for index in range(first, min(first + 64, count)):
+        index: Index
+        at: Index
+        for first in range(0, count, 256):
+            size: Index = min(count - first, 256)
+            for at in range(size):
+                index = first + at
+                shorts[at] = _short_fingerprint(data, spans[2 * index], spans[2 * index + 1])
+            for at in range(size):
+                ids[first + at] = self._slots[_scrambled(shorts[at]) >> self._shift] - 1
+            other_count: Index = 0
+            for at in range(size):
+                others[other_count] = first + at
+                other_count += self._fingerprints[ids[first + at] + 1] != shorts[at]
+            for at in range(other_count):
+                index = others[at]
                 ids[index] = self._id(data, spans[2 * index], spans[2 * index + 1], add) - 1
         return result
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def _fetch_ahead(
-        self, data: Bytes, spans: Int64s, scratch: Int32s, first: Index, last: Index
-    ) -> Void:
-        """Touch what these words need. Loads that no branch waits for miss the cache together."""
-        index: Index
-        for index in range(first, last):
-            fingerprint: UInt64 = _fingerprint(data, spans[2 * index], spans[2 * index + 1])
-            scratch[index] = _scrambled(fingerprint) >> self._shift
-        for index in range(first, last):
-            scratch[index] = max(self._slots[scratch[index]] - 1, 0)
-        for index in range(first, last):
-            word: Index = scratch[index]
-            scratch[index] = (self._fingerprints[word] & 1) + self._text[self._offsets[word]]
 
     @cython.cfunc
     @cython.inline
@@ -165,7 +189,7 @@ class Vocabulary:
         slot: Index = _scrambled(fingerprint) >> self._shift
         found: Index = self._slots[slot]
         while found and not (
-            self._fingerprints[found - 1] == fingerprint
+            self._fingerprints[found] == fingerprint
             and (end - start < 8 or self._spells(found - 1, data, start, end))
         ):
             slot = (slot + 1) & (len(self._slots) - 1)
@@ -176,10 +200,10 @@ class Vocabulary:
         if used + end - start + 8 > len(self._text):
             self._grow_text(used, used + end - start + 8)
         self._offsets[self._size + 1] = put_bytes(self._text, used, data, start, end)
-        self._fingerprints[self._size] = fingerprint
         self._size += 1
+        self._fingerprints[self._size] = fingerprint
         self._slots[slot] = self._size
-        if self._size == len(self._fingerprints):
+        if self._size + 1 == len(self._fingerprints):
             self.reserve(2 * self._size)
         return self._size
 
@@ -197,12 +221,12 @@ class Vocabulary:
 
     def reserve(self, size: Index) -> None:
         """Make room for this many words in all, which is quicker than growing in steps."""
-        if size <= len(self._fingerprints):
+        if size < len(self._fingerprints):
             return
-        size = max(size, 2 * len(self._fingerprints))
-        fingerprints: UInt64s = array("Q", [0]) * size
+        size = max(size, 2 * (len(self._fingerprints) - 1))
+        fingerprints: UInt64s = array("Q", [_NO_WORD]) * (size + 1)
         offsets: Int64s = array("q", [0]) * (size + 1)
-        fingerprints[: self._size] = self._fingerprints[: self._size]
+        fingerprints[: self._size + 1] = self._fingerprints[: self._size + 1]
         offsets[: self._size + 1] = self._offsets[: self._size + 1]
         slot_count: Index = len(self._slots)
         while slot_count < 3 * size:  # A sparse table seldom needs a second probe.
@@ -211,7 +235,7 @@ class Vocabulary:
         slots: Int32s = array("i", [0]) * slot_count
         word_id: Index
         for word_id in range(self._size):
-            slot: Index = _scrambled(fingerprints[word_id]) >> self._shift
+            slot: Index = _scrambled(fingerprints[word_id + 1]) >> self._shift
             while slots[slot]:
                 slot = (slot + 1) & (len(slots) - 1)
             slots[slot] = word_id + 1
