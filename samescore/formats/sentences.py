@@ -119,8 +119,9 @@ def _tokens(sentence: Any, reading: Reading) -> list[Any]:  # noqa: ANN401
         return list(map(decoded, reading.spaced(encoded(sentence)).split()))
     if isinstance(sentence, bytes | set | dict):
         raise TypeError
-    # An array of NumPy or PyTorch is slow to give its items one at a time.
-    return list(sentence.tolist() if hasattr(sentence, "tolist") else sentence)
+    if hasattr(sentence, "tolist"):  # NumPy and PyTorch are slow to give one item at a time.
+        return _tokens(sentence.tolist(), reading)
+    return list(sentence)
 
 
 def _problem(sentence: object, number: int) -> str:

@@ -159,8 +159,8 @@ class Vocabulary:
         """
         result = array("i", [0]) * count
         ids: Int32s = result
-        shorts = cython.declare(cython.ulonglong[256])
-        others = cython.declare(cython.int[256])
+        shorts = cython.declare(cython.ulonglong[256])  # type: ignore[misc, valid-type]
+        others = cython.declare(cython.int[256])  # type: ignore[misc, valid-type]
         first: Index
         index: Index
         at: Index
