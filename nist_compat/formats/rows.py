@@ -47,7 +47,9 @@ class Rows:
         self.source = source
         self.comments: list[bytes] = []
         data: Bytes = text
-        may_start_comment: Bytes = bytes(any(c[0] == b for c in comments) for b in range(256))
+        may_start_comment: MutableBytes = bytearray(256)
+        for comment in comments:
+            may_start_comment[comment[0]] = True
         span_array = array("q", [0]) * 256
         spans: Int64s = span_array
         number_array = span_array[:]

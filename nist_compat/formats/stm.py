@@ -38,9 +38,12 @@ class Segments:
         bounds = run_bounds(self.files, self.channels)
         self.runs = list(map(range, bounds, bounds[1:]))
         self.ignored: set[int] = set()
+        folded = fold(rows.text)
         for phrase in map(fold, NOT_SCORED):
-            if phrase in fold(rows.text):
-                self.ignored.update(at for at in range(len(rows)) if phrase in fold(rows.rest(at)))
+            if phrase in folded:
+                lines = folded.split(b"\n")
+                doubted = [at for at, line in enumerate(rows.numbers) if phrase in lines[line - 1]]
+                self.ignored.update(at for at in doubted if phrase in fold(rows.rest(at)))
 
     def channel(self, segment: int) -> tuple[bytes, bytes]:
         return self.names.word(self.files[segment]), self.names.word(self.channels[segment])

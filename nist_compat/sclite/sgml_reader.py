@@ -41,7 +41,7 @@ class _Builder:
         self.speakers = Vocabulary()
         self.speaker = 0
         self._words = Vocabulary()
-        self._ids: list[bytes] = []
+        self._attributes: list[dict[bytes, bytes]] = []
         self._sequence: list[int] = []
         self._paths: list[bytes] = []
         self._tokens = (array("i"), array("i"))
@@ -73,7 +73,7 @@ class _Builder:
         for tokens, offsets in zip(self._tokens, self._offsets, strict=True):
             offsets.append(len(tokens))
         self._paths.append(bytes(path))
-        self._ids.append(attributes.get(b"id", b""))
+        self._attributes.append(attributes)
         sequence = attributes.get(b"sequence", b"")
         self._sequence.append(int(sequence) if sequence.isdigit() and len(sequence) < 19 else -1)
         self.system.speaker_of.append(self.speaker)
@@ -93,8 +93,10 @@ class _Builder:
         system.alignments = saved_alignments(reference, hypothesis, self._paths)
         system.speakers = self.speakers.words()
         system.sequence = self._sequence
-        system.spellings = self._words.words
-        system.ids = lambda: self._ids
+        spellings, paths = self._words.words(), self._attributes
+        system.spellings = lambda: spellings
+        system.ids = lambda: [attributes.get(b"id", b"") for attributes in paths]
+        system.times = lambda at: (_times(paths[at], b"R"), _times(paths[at], b"H"))
         system.figure = lambda name: array(
             "d", [self._figures.get(name, {}).get(at, 0) for at in range(self._step_count)]
         )
@@ -110,12 +112,12 @@ def _details(attributes: dict[bytes, bytes], names: list[str]) -> Details:
     details.labels = attributes.get(b"labels", b"")
     details.file = attributes.get(b"file", b"")
     details.channel = attributes.get(b"channel", b"")
-    details.reference_times, details.hypothesis_times = (
-        (leading_float(start), leading_float(end)) if start or end else None
-        for side in (b"R", b"H")
-        for start, end in [(attributes.get(side + b"_T1", b""), attributes.get(side + b"_T2", b""))]
-    )
     return details
+
+
+def _times(attributes: dict[bytes, bytes], side: bytes) -> tuple[float, float] | None:
+    start, end = attributes.get(side + b"_T1", b""), attributes.get(side + b"_T2", b"")
+    return (leading_float(start), leading_float(end)) if start or end else None
 
 
 def read_sgml(text: bytes) -> list[System]:

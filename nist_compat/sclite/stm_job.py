@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from nist_compat.sclite.options import Input, Options
     from scoring_core.transcripts import Transcripts
 
-FEEDBACK_WIDTH = 199
 NO_CONFIDENCE = -1.0
 
 
@@ -50,17 +49,8 @@ def score_stm(reference: Text, hypothesis: Input, options: Options) -> System:
     )
     system.define(reference.comments + text.comments)
     system.ids = lambda: [b"(%b)" % name for name in segments.ids(scored)]
-    names = segments.names.words()
-    speakers = Vocabulary()
-    system.speaker_of = speakers.intern_all([names[segments.speakers[at]] for at in scored])
-    system.speakers = speakers.words()
-    figures = ("h_t1+t2", "h_conf") if confidences else ("h_t1+t2",)
-    system.details = [Details(options.characters, options.case_sensitive, figures) for _ in scored]
-    for at, details in zip(scored, system.details, strict=True):
-        details.file = names[segments.files[at]]
-        details.channel = names[segments.channels[at]]
-        details.labels = names[segments.labels[at]]
-        details.reference_times = segments.starts[at], segments.ends[at]
+    system.times = lambda at: ((segments.starts[scored[at]], segments.ends[scored[at]]), None)
+    _describe(system, segments, scored, options, has_confidences=bool(confidences))
     system.figure = _Figures(
         system, timed, confidences, rows, words if options.characters else None
     )
@@ -72,6 +62,22 @@ def score_stm(reference: Text, hypothesis: Input, options: Options) -> System:
     if options.feedback >= 1 or options.trim_reference:
         show(_feedback(system, segments, channels, options))
     return system
+
+
+def _describe(
+    system: System, segments: Segments, scored: array[int], options: Options, has_confidences: bool
+) -> None:
+    """Give the system its speakers and its details."""
+    names = segments.names.words()
+    speakers = Vocabulary()
+    system.speaker_of = speakers.intern_all([names[segments.speakers[at]] for at in scored])
+    system.speakers = speakers.words()
+    figures = ("h_t1+t2", "h_conf") if has_confidences else ("h_t1+t2",)
+    keys = list(zip(segments.files, segments.channels, segments.labels, strict=True))
+    kinds = {key: Details(options.characters, options.case_sensitive, figures) for key in set(keys)}
+    for key, details in kinds.items():
+        details.file, details.channel, details.labels = map(names.__getitem__, key)
+    system.details = [kinds[keys[at]] for at in scored]
 
 
 def _confidences(rows: Rows) -> array[float] | None:
@@ -121,11 +127,12 @@ def _feedback(
     system: System, segments: Segments, channels: Channels, options: Options
 ) -> list[bytes]:
     """Even at level 0, sclite repeats its count of ignored segments for each one that -m drops."""
-    printed = []
+    printer = None
     if options.feedback >= 2:
-        from nist_compat.sclite.reports.aligned import printed_alignments
+        from nist_compat.sclite.reports.aligned import FEEDBACK_WIDTH, Printer
 
-        printed = printed_alignments(system, options.encoding, FEEDBACK_WIDTH)[::-1]
+        printer = Printer(system, options.encoding, FEEDBACK_WIDTH)
+    utterances = iter(range(len(system.alignments)))
     lines: list[bytes] = []
     say = lines.append if options.feedback >= 1 else len
     sizes = channels.shares.rows.lengths()
@@ -153,8 +160,8 @@ def _feedback(
                     ignored_words,
                 )
             say(tally or b"    ")
-            if printed and at not in segments.ignored:
+            if printer and at not in segments.ignored:
                 times = b"REFTIMES:  T1: %f  T2: %f\n" % (segments.starts[at], segments.ends[at])
-                say(b"\n%b%b\n" % (times * (options.feedback >= 4), printed.pop()))
+                say(b"\n" + times * (options.feedback >= 4) + printer.text([next(utterances)]))
         say(b"\n")
     return lines

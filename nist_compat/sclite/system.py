@@ -11,17 +11,16 @@ if TYPE_CHECKING:
     from scoring_core.align.alignments import Alignments
 
     Definition = tuple[bytes, bytes, bytes]  # An id, a title and a description.
+    Times = tuple[float, float] | None
 
 # The figures that words may have, by SGML's names: r_ for the reference's, h_ for the hypothesis's.
 WORD_FIGURES = ("r_t1+t2", "h_t1+t2", "r_conf", "h_conf", "r_weight", "h_weight")
 
 
 class Details:
-    """What is known of an utterance besides its words. `figures` are among WORD_FIGURES."""
+    """What utterances may share besides a speaker. `figures` are among WORD_FIGURES."""
 
     labels = file = channel = b""
-    reference_times: tuple[float, float] | None = None
-    hypothesis_times: tuple[float, float] | None = None
 
     def __init__(
         self, characters: bool, case_sensitive: bool, figures: tuple[str, ...] = ()
@@ -35,7 +34,8 @@ class System:
     """Utterance n is pair n of `alignments`, and was said by speakers[speaker_of[n]].
 
     What only some reports need is given as a function. `figure("h_t1")` has a value for each step
-    of every path, end to end. `sequence` numbers the utterances in the order of their input.
+    of every path, end to end. `times` gives an utterance's start and end in the reference and in
+    the hypothesis. `sequence` numbers the utterances in the order of their input.
     """
 
     alignments: Alignments
@@ -46,6 +46,7 @@ class System:
     ids: Callable[[], list[bytes]]
     spellings: Callable[[], list[bytes]]
     figure: Callable[[str], array[float]]
+    times: Callable[[int], tuple[Times, Times]]
     reference_name: bytes | None = None
     hypothesis_name: bytes | None = None
     date: bytes | None = None
@@ -55,6 +56,8 @@ class System:
     def __init__(self, title: bytes) -> None:
         self.title = title
         self.tags: dict[int, list[bytes]] = {}
+        self.times = lambda _: (None, None)
+        self.entropies: list[float] = []  # Kept by the first report that needs them.
         self.labels: list[Definition] = []
         self.categories: list[Definition] = []
 
@@ -82,4 +85,4 @@ class System:
         return array("q", accumulate(self.alignments.lengths, initial=0))
 
     def has_confidences(self) -> bool:
-        return all("h_conf" in details.figures for details in self.details)
+        return all("h_conf" in details.figures for details in set(self.details))

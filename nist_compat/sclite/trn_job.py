@@ -13,14 +13,12 @@ from nist_compat.sclite.speakers import speakers_of
 from nist_compat.sclite.system import Details, System
 from nist_compat.sclite.words import Words
 from scoring_core.errors import InputError, shown
-from scoring_core.ids import find_entries
+from scoring_core.ids import find_entries, partition_found
 from scoring_core.runtime.vocabulary import Vocabularies, Vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from nist_compat.sclite.options import Input, Options
-
-FEEDBACK_WIDTH = 199
 
 
 class _Side:
@@ -87,12 +85,12 @@ def _paired(said: _Side, heard: _Side, id_count: int) -> array[int]:
     for row, first in heard.repeats():
         raise heard.repeat_error(row, first, "a second hypothesis")
     entries = find_entries(heard.ids, said.ids, id_count)[0]
-    if absent := entries.count(-1):
-        row = entries.index(-1)
+    if absent := partition_found(entries)[1]:
+        row = absent[0]
         raise heard.rows.error(
             row,
             f"Not enough Reference files loaded: {said.rows.source} lacks the id {heard.name(row)};"
-            f" ids that it lacks: {absent} of {len(entries)}",
+            f" ids that it lacks: {len(absent)} of {len(entries)}",
         )
     if len(said.ids) == len(entries):
         return entries
@@ -101,21 +99,21 @@ def _paired(said: _Side, heard: _Side, id_count: int) -> array[int]:
         again = said.transcripts[row]
         if hypotheses[row] >= 0 and again != said.transcripts[first][: len(again)]:
             raise said.repeat_error(row, first, "double reference text")
-    if unscored := hypotheses.count(-1):
-        row = hypotheses.index(-1)
+    if unscored := partition_found(hypotheses)[1]:
+        row = unscored[0]
         note(
             f"{said.rows.error(row, said.name(row))} has no hypothesis, so it is not scored;"
-            f" references like it: {unscored} of {len(hypotheses)}"
+            f" references like it: {len(unscored)} of {len(hypotheses)}"
         )
     return entries
 
 
 def _feedback(system: System, options: Options) -> list[bytes]:
-    printed = []
+    printer = None
     if options.feedback >= 2:
-        from nist_compat.sclite.reports.aligned import printed_alignments
+        from nist_compat.sclite.reports.aligned import FEEDBACK_WIDTH, Printer
 
-        printed = printed_alignments(system, options.encoding, FEEDBACK_WIDTH)
+        printer = Printer(system, options.encoding, FEEDBACK_WIDTH)
     lines = []
     counts = [0] * len(system.speakers)
     previous = 0
@@ -125,7 +123,7 @@ def _feedback(system: System, options: Options) -> list[bytes]:
             b"%b\r    Alignment# %d for speaker %b          "
             % (b"\n" * (speaker != previous), counts[speaker], system.speakers[speaker])
         )
-        if printed:
-            lines.append(b"\n%b\n" % printed[utterance])
+        if printer:
+            lines.append(b"\n" + printer.text([utterance]))
         previous = speaker
     return [*lines, b"\n\n"]

@@ -107,6 +107,10 @@ class Alignments:
         steps: bytearray = self._paths.steps
         return b"".join([steps[starts[pair] : ends[pair]] for pair in range(first, last)])
 
+    def steps(self) -> tuple[Bytes, array[int]]:
+        """For compiled loops: bytes that hold every path, and where each one starts."""
+        return self._paths.steps, self._paths.starts
+
     def counts(self, pair: int) -> Counts:
         sizes = len(self.reference[pair]), len(self.hypothesis[pair])
         return _counts(self.lengths[pair], self.errors[pair], *sizes, 1, int(self.errors[pair] > 0))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from array import array
-from itertools import accumulate
 
 import cython
 
@@ -26,28 +25,30 @@ else:
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from nist_compat.sclite.encoding import Encoding
     from nist_compat.sclite.system import Details, System
 
-UTTERANCES_AT_ONCE = 128
-FIGURE_WIDTH = 7
+FEEDBACK_WIDTH = 199
 # The lines in their order: the label, the figure that brings the line, and the values in it.
 _LINES = (
-    (b"REF:  ", "", ""),
-    (b"R_T1: ", "r_t1+t2", "r_t1"),
-    (b"R_T2: ", "r_t1+t2", "r_t2"),
-    (b"RCNF: ", "r_conf", "r_conf"),
-    (b"HYP:  ", "", ""),
-    (b"H_T1: ", "h_t1+t2", "h_t1"),
-    (b"H_T2: ", "h_t1+t2", "h_t2"),
-    (b"CONF: ", "h_conf", "h_conf"),
-    (b"R_WE: ", "r_weight", "r_weight"),
-    (b"H_WE: ", "h_weight", "h_weight"),
-    (b"Eval: ", "", ""),
+    (b"REF: ", "", ""),
+    (b"R_T1:", "r_t1+t2", "r_t1"),
+    (b"R_T2:", "r_t1+t2", "r_t2"),
+    (b"RCNF:", "r_conf", "r_conf"),
+    (b"HYP: ", "", ""),
+    (b"H_T1:", "h_t1+t2", "h_t1"),
+    (b"H_T2:", "h_t1+t2", "h_t2"),
+    (b"CONF:", "h_conf", "h_conf"),
+    (b"R_WE:", "r_weight", "r_weight"),
+    (b"H_WE:", "h_weight", "h_weight"),
+    (b"Eval:", "", ""),
 )
 _REFERENCE_LINE = cython.declare(Index, 0)
 _HYPOTHESIS_LINE = cython.declare(Index, 4)
 _EVALUATION_LINE = cython.declare(Index, 10)
+_FIGURE_WIDTH = cython.declare(Index, 7)
 _HIT = cython.declare(Byte, HIT)
 _DELETION = cython.declare(Byte, DELETION)
 _INSERTION = cython.declare(Byte, INSERTION)
@@ -56,211 +57,255 @@ _SPACES = cython.declare(UInt64, int.from_bytes(b" " * 8, "little"))
 
 @cython.final
 @cython.cclass
-class _Printer:
-    """Everything printed is a cell: cell c is text[offsets[c]:offsets[c + 1]].
+class Printer:
+    """Only a `full` printer shows times, confidences and weights.
 
-    The cells are the steps' letters, the lines' labels, the words, their capitals, and figures.
+    Everything in the columns is a cell: cell c is the line of `cells` that starts at offsets[c].
+    They are the steps' letters, the lines' labels, the words, their capitals, and the figures.
     A negative cell stands for -1 - c asterisks.
     """
 
-    text: Bytes
+    system: System
+    width: Index
+    full: cython.bint
+    ids: list[bytes]
+    styles: dict[Details, tuple[bytes, bytes, bytes]]
+    scores: list[bytes]
+    score_of: Int32s
+
+    cells: Bytes
     offsets: Int64s
+    widest_figure: Index
     first_label: Index
     first_word: Index
     word_count: Index
     figures: dict[int, array[int]]  # By line: a cell for each step of the system.
+    step_offsets: Int64s
 
-    # The steps of some utterances. Line n shows grid[n * len(steps) + step].
     steps: Bytes
+    step_starts: Int64s
+    step_counts: Int32s
     references: Int32s
+    reference_starts: Int64s
     hypotheses: Int32s
-    grid: Int32s
+    hypothesis_starts: Int64s
+
     widths: Int32s
+    grid: Int32s  # Line n of the current utterance shows grid[n * len(widths) + step].
     output_bytes: bytearray
     output: MutableBytes
+    size: Index
 
-    def __init__(self, system: System, encoding: Encoding, figures: set[str]) -> None:
-        cells = [b"", b"S", b"D", b"I"]
-        self.first_label = len(cells)
-        cells += [start + line[0].rstrip() for line in _LINES for start in (b"", b">> ")]
-        self.first_word = len(cells) + 1  # So that GAP is the empty word.
-        words = b"\n" + b"\n".join(system.spellings())
-        cells += words.split(b"\n")
-        self.word_count = len(cells) - self.first_word + 1
-        cells += encoding.upper(words).split(b"\n")
-        self.figures = {
-            line: _figure_cells(system, name, cells)
-            for line, (_, figure, name) in enumerate(_LINES)
-            if figure in figures
-        }
-        self.text = b"".join(cells) + bytes(8)
-        self.offsets = array("q", accumulate(map(len, cells), initial=0))
+    def __init__(self, system: System, encoding: Encoding, width: int, full: bool = True) -> None:
+        self.system = system
+        self.width = width
+        self.full = full
+        self.ids = system.ids()
+        self.styles = {details: _style(details, full) for details in set(system.details)}
+        alignments = system.alignments
+        self.score_of, counts = alignments.counts_by_pair()
+        form = b"Scores: (#C #S #D #I) %d %d %d %d\n"
+        self.scores = [form % (c.hits, c.substitutions, c.deletions, c.insertions) for c in counts]
+        self._make_cells(encoding)
+        self.steps, self.step_starts = alignments.steps()
+        self.step_counts = alignments.lengths
+        self.references = alignments.reference.tokens
+        self.reference_starts = alignments.reference.starts
+        self.hypotheses = alignments.hypothesis.tokens
+        self.hypothesis_starts = alignments.hypothesis.starts
+        self.widths = array("i", [0]) * max(alignments.lengths, default=0)
+        self.grid = array("i", [0]) * (len(_LINES) * len(self.widths))
         self.output = self.output_bytes = bytearray()
-        self.grid = self.widths = array("i")
 
-    def load(self, system: System, first: int, last: int, first_step: Index) -> None:
-        self.steps = system.alignments.paths(first, last)
-        self.references, self.hypotheses = system.alignments.side_by_side(first, last)
-        size: Index = len(self.steps)
-        if len(self.widths) < size:
-            self.widths = array("i", [0]) * (size + size // 4)
-            self.grid = array("i", [0]) * (len(_LINES) * len(self.widths))
-        line: Index
-        for line, figure_cells in self.figures.items():
-            cells: Int32s = figure_cells
-            self.grid[line * size : (line + 1) * size] = cells[first_step : first_step + size]
-
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
-    def _length(self, cell: Index) -> Index:
-        return self.offsets[cell + 1] - self.offsets[cell]
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def choose_words(self, start: Index, end: Index, least: Index, raises: cython.bint) -> Index:
-        """Set the widths and the cells of words. With `raises`, errors are in capitals."""
-        size: Index = len(self.steps)
+    def _make_cells(self, encoding: Encoding) -> None:
+        letters = [b"", b"S", b"D", b"I"]
+        labels = [start + line[0] for line in _LINES for start in (b"", b">> ")]
+        spellings = self.system.spellings()
+        self.first_label = len(letters)
+        self.first_word = len(letters) + len(labels) + 1  # The cell before is empty, for GAP.
+        self.word_count = len(spellings) + 1
+        words = b"\n".join([b"", *spellings])
+        texts = [*letters, *labels, words, encoding.upper(words)]
+        cell_count = self.first_word - 1 + 2 * self.word_count
+        self.figures = {}
+        self.widest_figure = 0
+        for line in set(b"".join([style[2] for style in self.styles.values()])):
+            if name := _LINES[line][2]:
+                self.figures[line], figures = _figure_cells(self.system, name, cell_count)
+                self.widest_figure = max(self.widest_figure, max(map(len, figures), default=0))
+                texts += figures
+                cell_count += len(figures)
+        self.step_offsets = self.system.step_offsets() if self.figures else array("q")
+        self.cells = b"\n".join([*texts, bytes(8)])
+        self.offsets = array("q", [0]) * (cell_count + 1)
+        cell: Index = 0
         at: Index
-        for at in range(start, end):
-            step: Byte = self.steps[at]
-            said: Index = self.first_word + self.references[at]
-            heard: Index = self.first_word + self.hypotheses[at]
-            longer: Index = max(self._length(said), self._length(heard))
-            self.widths[at] = max(longer, least, step >= _DELETION)
-            raised: Index = self.word_count if raises and step != _HIT else 0
-            said = -1 - longer if step == _INSERTION else said + raised
-            heard = -1 - longer if step == _DELETION else heard + raised
-            self.grid[_REFERENCE_LINE * size + at] = said
-            self.grid[_HYPOTHESIS_LINE * size + at] = heard
-            self.grid[_EVALUATION_LINE * size + at] = step
-        return 0
+        for at in range(len(self.cells)):
+            if self.cells[at] == ord("\n"):
+                cell += 1
+                self.offsets[cell] = at + 1
 
-    @cython.cfunc
-    def blocks(self, first: Index, last: Index, lines: bytes, width: Index) -> bytearray:
-        """Cut these steps into blocks that fit `width`. sclite's count includes the labels."""
-        size: Index = 0
-        start: Index = first
-        line: Byte
+    def text(self, utterances: Iterable[int]) -> bytes:
+        """Their alignments, each followed by an empty line."""
+        self.size = 0
         at: Index
-        while start < last:
-            continued: Index = start > first
-            end: Index = start
-            used: Index = self._length(self.first_label + continued) + 2
-            while end < last and (used < width or end == start):
-                used += self.widths[end] + 1
-                end += 1
-            if start + 1 < end < last:
-                end -= 1
-            if continued:
-                self.output[size] = ord("\n")
-                size += 1
-            for line in lines:
-                label: Index = self.first_label + 2 * line + continued
-                size = self._put(size, label, self._length(self.first_label + continued) + 1)
-                for at in range(start, end):
-                    size = self._put(size, self.grid[line * len(self.steps) + at], self.widths[at])
-                self.output[size] = ord("\n")
-                size += 1
-            start = end
-        return self.output_bytes[:size]
+        for at in utterances:
+            details = self.system.details[at]
+            before, after, lines = self.styles[details]
+            if self.full:
+                for side, times in zip((b"Ref", b"Hyp"), self.system.times(at), strict=True):
+                    after += side + b" times: t1= %.2f t2= %.2f\n" % times if times else b""
+            self._write(
+                b"".join((b"id: ", self.ids[at], before, self.scores[self.score_of[at]], after))
+            )
+            least: Index = _FIGURE_WIDTH if self.full and details.figures else 0
+            self._lay_out(at, least, 0 if details.case_sensitive else self.word_count)
+            self._write_blocks(self.step_counts[at], lines)
+            self._write(b"\n")
+        return bytes(memoryview(self.output_bytes)[: self.size])
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(-1)
-    def _put(self, start: Index, cell: Index, width: Index) -> Index:
-        """Write a cell and pad it to `width`, then a space. Returns where that ends."""
-        length: Index = self._length(cell) if cell >= 0 else -1 - cell
-        end: Index = start + max(length, width) + 1
-        if end + 16 > len(self.output):
-            self.output = self.output_bytes = self.output_bytes + bytes(end + 16)
+    def _reserve(self, more: Index) -> Index:
+        if self.size + more + 8 > len(self.output):
+            self.output = self.output_bytes = self.output_bytes + bytes(self.size + more + 8)
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def _write(self, text: bytes) -> Index:
+        self._reserve(len(text))
+        size: Index = self.size
+        byte: Byte
+        for byte in text:
+            self.output[size] = byte
+            size += 1
+        self.size = size
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def _lay_out(self, utterance: Index, least_width: Index, to_capitals: Index) -> Index:
+        """Fill `widths` and `grid`."""
+        room: Index = len(self.widths)
+        said_at: Index = self.reference_starts[utterance]
+        heard_at: Index = self.hypothesis_starts[utterance]
+        count: Index = self.step_counts[utterance]
         at: Index
-        if cell >= 0:
-            put_bytes(self.output, start, self.text, self.offsets[cell], self.offsets[cell + 1])
-        else:
-            for at in range(start, start + length):
-                self.output[at] = ord("*")
-        for at in range(start + length, end, 8):
-            put_eight_bytes(self.output, at, _SPACES)
-        return end
+        for at in range(count):
+            step: Byte = self.steps[self.step_starts[utterance] + at]
+            said: Index = self.first_word + (-1 if step == _INSERTION else self.references[said_at])
+            heard: Index = self.first_word + (
+                -1 if step == _DELETION else self.hypotheses[heard_at]
+            )
+            said_at += step != _INSERTION
+            heard_at += step != _DELETION
+            longer: Index = max(_length(self.offsets, said), _length(self.offsets, heard))
+            self.widths[at] = max(longer, least_width, step >= _DELETION)
+            raised: Index = to_capitals * (step != _HIT)
+            said = -1 - longer if step == _INSERTION else said + raised
+            heard = -1 - longer if step == _DELETION else heard + raised
+            self.grid[_REFERENCE_LINE * room + at] = said
+            self.grid[_HYPOTHESIS_LINE * room + at] = heard
+            self.grid[_EVALUATION_LINE * room + at] = step
+        line: Index
+        for line, figure in self.figures.items():
+            cells: Int32s = figure
+            for at in range(count):
+                self.grid[line * room + at] = cells[self.step_offsets[utterance] + at]
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def _write_blocks(self, count: Index, lines: bytes) -> Index:
+        """Cut the columns into blocks that fit the width, labels included."""
+        start: Index = 0
+        line: Byte
+        while start < count:
+            label: Index = self.first_label + (start > 0)
+            used: Index = _length(self.offsets, label) + 1
+            end: Index = start
+            while end < count and (used < self.width or end == start):
+                used += self.widths[end] + 1
+                end += 1
+            if start + 1 < end < count:
+                end -= 1
+            if start:
+                self._write(b"\n")
+            for line in lines:
+                # A figure may overflow its column, and a capital may have twice the bytes.
+                self._reserve(2 * used + (end - start) * self.widest_figure)
+                self._write_line(label + 2 * line, line * len(self.widths), start, end)
+            start = end
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def _write_line(self, label: Index, grid_at: Index, start: Index, end: Index) -> Index:
+        output: MutableBytes = self.output
+        cells: Bytes = self.cells
+        offsets: Int64s = self.offsets
+        size: Index = _put(output, self.size, cells, offsets, label, 0)
+        at: Index
+        for at in range(start, end):
+            size = _put(output, size, cells, offsets, self.grid[grid_at + at], self.widths[at])
+        output[size] = ord("\n")
+        self.size = size + 1
+        return 0
 
 
-def _figure_cells(system: System, name: str, cells: list[bytes]) -> array[int]:
-    """Add a cell for each distinct value, and give each step's, or 0 at a gap."""
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _length(offsets: Int64s, cell: Index) -> Index:
+    return offsets[cell + 1] - offsets[cell] - 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _put(
+    output: MutableBytes, start: Index, cells: Bytes, offsets: Int64s, cell: Index, width: Index
+) -> Index:
+    """Write a cell, pad it to `width`, and add a space. Returns where that ends."""
+    end: Index = start - 1 - cell
+    at: Index
+    if cell >= 0:
+        end = put_bytes(output, start, cells, offsets[cell], offsets[cell + 1]) - 1
+    else:
+        for at in range(start, end):
+            output[at] = ord("*")
+    padded_end: Index = max(end, start + width) + 1
+    for at in range(end, padded_end, 8):
+        put_eight_bytes(output, at, _SPACES)
+    return padded_end
+
+
+def _figure_cells(system: System, name: str, first_cell: int) -> tuple[array[int], list[bytes]]:
+    """Each step's cell, or 0 at a gap, and the texts of the cells from `first_cell` on."""
     form = b"%.2f" if name.endswith(("t1", "t2")) else b"%.4f"
     gap = INSERTION if name.startswith("r") else DELETION
     values = system.figure(name)
     bits = array("q", values.tobytes())  # As keys, 0.0 and -0.0 would be one.
     distinct = dict(zip(bits, values, strict=True))
-    cell_of = {key: cell for cell, key in enumerate(distinct, len(cells))}
-    cells += [form % value for value in distinct.values()]
+    cell_of = {key: cell for cell, key in enumerate(distinct, first_cell)}
     steps = system.alignments.paths(0, len(system.alignments))
-    return array("i", [cell_of[key] * (step != gap) for key, step in zip(bits, steps, strict=True)])
+    cells = [cell_of[key] * (step != gap) for key, step in zip(bits, steps, strict=True)]
+    return array("i", cells), [form % value for value in distinct.values()]
 
 
-def _heading(details: Details, full: bool) -> tuple[bytes, bytes]:
-    """The lines before the counts, and those after them."""
-    before = after = b""
-    if details.labels:
-        before += b"Labels: %b\n" % details.labels
-    if details.file:
-        before += b"File: %b\n" % details.file
-    if details.channel:
-        before += b"Channel: %b\n" % details.channel
-    attributes = b"Case_sensitve " * details.case_sensitive
-    if full:
-        attributes = b"Character_align " * details.characters + attributes
-        attributes += b"Ref_weight " * ("r_weight" in details.figures)
-        attributes += b"Hyp_weight " * ("h_weight" in details.figures)
-    if attributes:
-        after += b"Attributes: %b\n" % attributes
-    if full and details.reference_times:
-        after += b"Ref times: t1= %.2f t2= %.2f\n" % details.reference_times
-    if full and details.hypothesis_times:
-        after += b"Hyp times: t1= %.2f t2= %.2f\n" % details.hypothesis_times
-    return before, after
-
-
-def printed_alignments(
-    system: System, encoding: Encoding, width: int, full: bool = True
-) -> list[bytes]:
-    """Each utterance's text. Only the `full` one has times, confidences and weights."""
-    kinds = {details.figures for details in set(system.details)}
-    lines_by_figures = {
-        figures: bytes(
-            at for at, line in enumerate(_LINES) if not line[1] or (full and line[1] in figures)
-        )
-        for figures in kinds
-    }
-    printer: _Printer = _Printer(system, encoding, set().union(*kinds) if full else set())
-    score_of, counts = system.alignments.counts_by_pair()
-    scores = [
-        b"Scores: (#C #S #D #I) %d %d %d %d\n"
-        % (c.hits, c.substitutions, c.deletions, c.insertions)
-        for c in counts
-    ]
-    ids = system.ids()
-    offsets: Int64s = system.step_offsets()
-    at_once: Index = UTTERANCES_AT_ONCE
-    printed = []
-    details = None
-    first_step: Index = 0
-    least: Index = 0
-    at: Index
-    for at in range(len(ids)):
-        if at % at_once == 0:
-            first_step = offsets[at]
-            printer.load(system, at, min(at + at_once, len(ids)), first_step)
-        if system.details[at] is not details:
-            details = system.details[at]
-            before, after = _heading(details, full)
-            lines = lines_by_figures[details.figures]
-            least = FIGURE_WIDTH if full and details.figures else 0
-        start: Index = offsets[at] - first_step
-        end: Index = offsets[at + 1] - first_step
-        printer.choose_words(start, end, least, not system.details[at].case_sensitive)
-        blocks = printer.blocks(start, end, lines, width)
-        printed.append(
-            b"".join((b"id: ", ids[at], b"\n", before, scores[score_of[at]], after, blocks))
-        )
-    return printed
+def _style(details: Details, full: bool) -> tuple[bytes, bytes, bytes]:
+    """What follows the id, what follows the counts, and which of the lines are shown."""
+    named = ((b"Labels", details.labels), (b"File", details.file), (b"Channel", details.channel))
+    before = b"\n" + b"".join([b"%b: %b\n" % pair for pair in named if pair[1]])
+    figures = details.figures if full else ()
+    attributes = (
+        b"Character_align " * (full and details.characters)
+        + b"Case_sensitve " * details.case_sensitive
+        + b"Ref_weight " * ("r_weight" in figures)
+        + b"Hyp_weight " * ("h_weight" in figures)
+    )
+    lines = bytes([at for at, line in enumerate(_LINES) if not line[1] or line[1] in figures])
+    return before, attributes and b"Attributes: %b\n" % attributes, lines

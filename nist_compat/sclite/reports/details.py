@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from nist_compat.sclite.reports.error_lists import ErrorLists
+from nist_compat.sclite.reports.error_lists import Errors
 from nist_compat.sclite.reports.numbers import percent, rounded, share
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator
 
     from nist_compat.sclite.system import System
     from scoring_core.counts import Counts
@@ -62,20 +62,19 @@ _LISTS = (
 def overall_details(system: System) -> list[bytes]:
     title = b"DETAILED OVERALL REPORT FOR THE SYSTEM: %b\n" % system.title
     everything = range(len(system.alignments))
-    return [title, *_details(system.alignments.total(), ErrorLists(system), everything)]
+    return [title, *_details(system.alignments.total(), Errors(system, everything))]
 
 
 def speaker_details(system: System) -> Iterator[list[bytes]]:
-    errors = ErrorLists(system)
     totals = system.alignments.totals(system.speaker_of, len(system.speakers))
     for name, counts, utterances in zip(system.speakers, totals, system.by_speaker(), strict=True):
         title = b"SCORING FOR SPEAKER: %b\n     of %b\n" % (name, system.title)
-        yield [title, *_details(counts, errors, utterances)]
+        yield [title, *_details(counts, Errors(system, utterances))]
 
 
-def _details(counts: Counts, errors: ErrorLists, utterances: Sequence[int]) -> Iterator[bytes]:
+def _details(counts: Counts, errors: Errors) -> Iterator[bytes]:
     sentences: list[float] = [counts.utterances]
-    for size in (counts.wrong_utterances, *errors.sentences_with_each_kind(utterances)):
+    for size in (counts.wrong_utterances, *errors.sentences):
         sentences += [rounded(percent(size, counts.utterances)), size]
     yield _SENTENCES % tuple(sentences)
     words: list[bytes | int] = []
@@ -91,7 +90,7 @@ def _details(counts: Counts, errors: ErrorLists, utterances: Sequence[int]) -> I
     words.append(b"%5.1f%%" % accuracy if counts.words else share(0, 0))
     steps = counts.words + counts.insertions
     yield _WORDS % (*words, counts.words, steps - counts.deletions, steps)
-    for (title, note), (lines, size, total) in zip(_LISTS, errors.lists(utterances), strict=True):
+    for (title, note), (lines, size, total) in zip(_LISTS, errors.lists(), strict=True):
         yield b"\n%-30b   Total                 (%d)\n" % (title, size)
         yield b"%-30b   With >=  1 occurrences (%d)\n\n" % (b"", size)
         yield lines

@@ -6,12 +6,20 @@ from array import array
 
 import cython
 
-from scoring_core.align.rules import DELETION, HIT, INSERTION, SUBSTITUTION
+from scoring_core.align.rules import DELETION, INSERTION, SUBSTITUTION
 
 if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.runtime.primitives import Byte, Bytes, Index, Int32s, Int64s
+    from scoring_core.runtime.primitives import (
+        Byte,
+        Bytes,
+        Index,
+        Int32s,
+        Int64s,
+        MutableBytes,
+        put_bytes,
+    )
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,69 +27,165 @@ if TYPE_CHECKING:
 
     from nist_compat.sclite.system import System
 
-_HIT = cython.declare(Byte, HIT)
 _DELETION = cython.declare(Byte, DELETION)
 _INSERTION = cython.declare(Byte, INSERTION)
+_MOST_BYTES_BESIDE_WORDS = cython.declare(Index, 48)
 
 
-class ErrorLists:
-    def __init__(self, system: System) -> None:
-        alignments = system.alignments
-        self._steps = alignments.paths(0, len(alignments))
-        self._sides = alignments.side_by_side(0, len(alignments))
-        self._offsets = system.step_offsets()
-        self._words = system.spellings()
+class Errors:
+    """The errors of some utterances. Their words are numbered in the order of their bytes.
 
-    def sentences_with_each_kind(self, utterances: Sequence[int]) -> list[int]:
-        """How many have a substitution, a deletion, and an insertion."""
-        steps: Bytes = self._steps
+    `sentences` says how many of the utterances have a substitution, a deletion and an insertion.
+    """
+
+    def __init__(self, system: System, utterances: Sequence[int]) -> None:
+        said, heard, substituting = _words_of(system, utterances, SUBSTITUTION)
+        deleted, _, deleting = _words_of(system, utterances, DELETION)
+        _, inserted, inserting = _words_of(system, utterances, INSERTION)
+        self.sentences = [substituting, deleting, inserting]
+        spellings: list[bytes] = system.spellings()
+        ranks: dict[int, int] = dict.fromkeys(said + heard + deleted + inserted, 0)
+        words: list[bytes] = []
+        for token in sorted(ranks, key=spellings.__getitem__):
+            if not words or spellings[token] != words[len(words) - 1]:
+                words.append(spellings[token])
+            ranks[token] = len(words) - 1
+        self._text = b"".join(words)
+        self._offsets = array("q", [0]) * (len(words) + 1)
         offsets: Int64s = self._offsets
-        result = array("q", [0]) * 4
-        sentences: Int64s = result
-        utterance: Index
         at: Index
-        for utterance in utterances:
-            kinds: Index = 0
-            for at in range(offsets[utterance], offsets[utterance + 1]):
-                kinds |= 1 << steps[at]
-            for at in range(len(sentences)):
-                sentences[at] += kinds >> at & 1
-        return [result[SUBSTITUTION], result[DELETION], result[INSERTION]]
+        for at in range(len(words)):
+            offsets[at + 1] = offsets[at] + len(words[at])
+        self._said, self._heard, self._deleted, self._inserted = [
+            array("i", [ranks[token] for token in tokens])
+            for tokens in (said, heard, deleted, inserted)
+        ]
 
-    def lists(self, utterances: Sequence[int]) -> list[tuple[bytes, int, int]]:
-        """The pairs; the words inserted, deleted and substituted; and those put in their place."""
-        steps: Bytes = self._steps
+    def lists(self) -> list[tuple[bytes, int, int]]:
+        """The pairs; the words inserted, deleted and substituted; and those put in their place.
+
+        Each list comes with its number of lines and its total count.
+        """
+        singles = (self._inserted, self._deleted, self._said, self._heard)
+        pairs = self._listed(self._said, self._heard, True)
+        return [pairs] + [self._listed(words, words, False) for words in singles]
+
+    def _listed(
+        self, firsts: Int32s, seconds: Int32s, shows_both: cython.bint
+    ) -> tuple[bytes, int, int]:
+        text: Bytes = self._text
         offsets: Int64s = self._offsets
-        references: Int32s = self._sides[0]
-        hypotheses: Int32s = self._sides[1]
-        words: list[bytes] = self._words
-        pairs: list[bytes] = []
-        inserted: list[bytes] = []
-        deleted: list[bytes] = []
-        said: list[bytes] = []
-        heard: list[bytes] = []
-        utterance: Index
+        order: Int32s = _sorted(_sorted(array("i", range(len(firsts))), seconds), firsts)
+        # The first of each run of equal errors gets the count, and the others are dropped.
+        shortfalls: Int32s = array("i", [len(order)]) * len(order)
+        kept: Index = 0
+        size: Index = 0
         at: Index
-        for utterance in utterances:
-            for at in range(offsets[utterance], offsets[utterance + 1]):
-                if steps[at] == _INSERTION:
-                    inserted.append(words[hypotheses[at]])
-                elif steps[at] == _DELETION:
-                    deleted.append(words[references[at]])
-                elif steps[at] != _HIT:
-                    said.append(words[references[at]])
-                    heard.append(words[hypotheses[at]])
-                    pairs.append(words[references[at]] + b" ==> " + words[hypotheses[at]])
-        return [_listed(errors) for errors in (pairs, inserted, deleted, said, heard)]
+        for at in range(len(order)):
+            error: Index = order[at]
+            leader: Index = order[max(kept - 1, 0)]
+            if not kept or firsts[error] != firsts[leader] or seconds[error] != seconds[leader]:
+                order[kept] = leader = error
+                kept += 1
+                size += offsets[firsts[error] + 1] - offsets[firsts[error]]
+                size += offsets[seconds[error] + 1] - offsets[seconds[error]]
+            shortfalls[leader] -= 1
+        order = _sorted(order[:kept], shortfalls)
+
+        result = bytearray(size + kept * _MOST_BYTES_BESIDE_WORDS)
+        lines: MutableBytes = result
+        size = 0
+        for at in range(kept):
+            error = order[at]
+            size = _put_text(lines, _put_number(lines, size, at + 1), b": ")
+            size = _put_number(lines, size, len(firsts) - shortfalls[error])
+            size = _put_text(lines, size, b"  ->  ")
+            size = put_bytes(lines, size, text, offsets[firsts[error]], offsets[firsts[error] + 1])
+            if shows_both:
+                size = _put_text(lines, size, b" ==> ")
+                word: Index = seconds[error]
+                size = put_bytes(lines, size, text, offsets[word], offsets[word + 1])
+            size = _put_text(lines, size, b"\n")
+        return bytes(memoryview(result)[:size]), kept, len(firsts)
 
 
-def _listed(errors: list[bytes]) -> tuple[bytes, int, int]:
-    """The lines, how many they are, and the sum of their counts."""
-    counts: dict[bytes, int] = {}
-    for error in errors:
-        counts[error] = counts.get(error, 0) + 1
-    ordered = sorted(sorted(counts), key=counts.__getitem__, reverse=True)
-    lines = [
-        b"%4d: %4d  ->  %b\n" % (rank, counts[one], one) for rank, one in enumerate(ordered, 1)
-    ]
-    return b"".join(lines), len(lines), len(errors)
+def _words_of(
+    system: System, utterances: Sequence[int], kind: Byte
+) -> tuple[list[int], list[int], int]:
+    """Each side's words at the steps of one kind, and how many utterances have such a step."""
+    alignments = system.alignments
+    steps: Bytes
+    step_starts: Int64s
+    steps, step_starts = alignments.steps()
+    lengths: Int32s = alignments.lengths
+    references: Int32s = alignments.reference.tokens
+    reference_starts: Int64s = alignments.reference.starts
+    hypotheses: Int32s = alignments.hypothesis.tokens
+    hypothesis_starts: Int64s = alignments.hypothesis.starts
+    said: list[int] = []
+    heard: list[int] = []
+    sentences: Index = 0
+    utterance: Index
+    at: Index
+    for utterance in utterances:
+        said_at: Index = reference_starts[utterance]
+        heard_at: Index = hypothesis_starts[utterance]
+        found: cython.bint = False
+        for at in range(step_starts[utterance], step_starts[utterance] + lengths[utterance]):
+            if steps[at] == kind:
+                found = True
+                if kind != _INSERTION:
+                    said.append(references[said_at])
+                if kind != _DELETION:
+                    heard.append(hypotheses[heard_at])
+            said_at += steps[at] != _INSERTION
+            heard_at += steps[at] != _DELETION
+        sentences += found
+    return said, heard, sentences
+
+
+def _sorted(items: Int32s, keys: Int32s) -> array[int]:
+    """A stable counting sort by keys[item]."""
+    most: Index = 0
+    at: Index
+    for at in range(len(items)):
+        most = max(most, keys[items[at]])
+    places: Int32s = array("i", [0]) * (most + 2)
+    for at in range(len(items)):
+        places[keys[items[at]] + 1] += 1
+    for at in range(most):
+        places[at + 1] += places[at]
+    result = array("i", [0]) * len(items)
+    ordered: Int32s = result
+    for at in range(len(items)):
+        ordered[places[keys[items[at]]]] = items[at]
+        places[keys[items[at]]] += 1
+    return result
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1)
+def _put_text(lines: MutableBytes, size: Index, text: bytes) -> Index:
+    byte: Byte
+    for byte in text:
+        lines[size] = byte
+        size += 1
+    return size
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _put_number(lines: MutableBytes, start: Index, number: Index) -> Index:
+    """C's `%4d`, for a number above 0."""
+    end: Index = start + 4
+    beyond: Index = number // 10_000
+    while beyond:
+        end += 1
+        beyond //= 10
+    at: Index
+    for at in range(end - 1, start - 1, -1):
+        lines[at] = ord("0") + number % 10 if number else ord(" ")
+        number //= 10
+    return end

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nist_compat.sclite.reports.aligned import printed_alignments
+from nist_compat.sclite.reports.aligned import Printer
 from nist_compat.sclite.reports.numbers import share
 from scoring_core.counts import Counts
 
@@ -26,7 +26,7 @@ _SENTENCE_TITLE = b"""\
 
 SPEAKER %b
 """
-_SENTENCE_COUNTS = b"""
+_SENTENCE_COUNTS = b"""\
 Correct               =  %b   %2d   (%3d)
 Substitutions         =  %b   %2d   (%3d)
 Deletions             =  %b   %2d   (%3d)
@@ -48,18 +48,17 @@ def _speakers(system: System) -> bytes:
     return b"Speakers: \n%b\n" % names
 
 
-def _by_speaker(system: System, printed: list[bytes]) -> Iterator[bytes]:
+def _by_speaker(system: System, printer: Printer) -> Iterator[bytes]:
     for speaker, utterances in enumerate(system.by_speaker()):
         name = system.speakers[speaker]
         yield b"Speaker sentences%4d:  %b   #utts: %d\n" % (speaker, name, len(utterances))
-        yield b"\n".join([*map(printed.__getitem__, utterances), b""])
+        yield printer.text(utterances)
     yield b"\n"
 
 
 def listing(system: System, options: Options) -> Iterator[bytes]:
     yield _TITLE % system.title + b"\n" + _speakers(system)
-    printed = printed_alignments(system, options.encoding, options.width, full=False)
-    yield from _by_speaker(system, printed)
+    yield from _by_speaker(system, Printer(system, options.encoding, options.width, full=False))
 
 
 def full_listing(system: System, options: Options) -> Iterator[bytes]:
@@ -80,11 +79,11 @@ def full_listing(system: System, options: Options) -> Iterator[bytes]:
         for definition in definitions:
             yield b'    %b: id: "%b" title: "%b" description: "%b"\n' % (kind, *definition)
     yield b"\n"
-    printed = printed_alignments(system, options.encoding, options.width)
-    if not printed:
+    printer = Printer(system, options.encoding, options.width)
+    if not system.details:
         yield b"No utterances found\n"
     elif system.sequence[0] < 0:
-        yield from _by_speaker(system, printed)
+        yield from _by_speaker(system, printer)
     else:
         from heapq import merge
 
@@ -94,14 +93,14 @@ def full_listing(system: System, options: Options) -> Iterator[bytes]:
             speaker = system.speaker_of[utterance]
             name, size = system.speakers[speaker], len(groups[speaker])
             heading = b"Speaker sentences%4d:  %b   utt# %d of %d\n"
-            yield heading % (speaker, name, counts[speaker], size) + printed[utterance] + b"\n"
+            yield heading % (speaker, name, counts[speaker], size) + printer.text([utterance])
             counts[speaker] += 1
         yield b"\n"
 
 
 def sentence_reports(system: System, options: Options) -> Iterator[list[bytes]]:
     """A report for each speaker, with running totals."""
-    printed = printed_alignments(system, options.encoding, SENTENCE_WIDTH)
+    printer = Printer(system, options.encoding, SENTENCE_WIDTH)
     kind_of, kinds = system.alignments.counts_by_pair()
     figures = list(map(_sentence_figures, kinds))
     shares = [[share(size, own[5]) for size in own[:5]] + [b" " * 6] * 3 for own in figures]
@@ -112,7 +111,10 @@ def sentence_reports(system: System, options: Options) -> Iterator[list[bytes]]:
             own = figures[kind_of[at]]
             totals = list(map(int.__add__, totals, own))
             rows = zip(shares[kind_of[at]], own, totals, strict=True)
-            blocks += [printed[at], _SENTENCE_COUNTS % tuple(cell for row in rows for cell in row)]
+            blocks += [
+                printer.text([at]),
+                _SENTENCE_COUNTS % tuple(cell for row in rows for cell in row),
+            ]
         yield blocks
 
 

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from nist_compat.sclite.system import Details, System
+    from nist_compat.sclite.system import System
 
 _STEP_LETTERS = (b"C", b"S", b"D", b"I")
 
@@ -38,7 +38,7 @@ def sgml(system: System, between_steps: bytes, between_fields: bytes) -> Iterato
             yield b'<PATH id="%b" word_cnt="%d"%b>\n%b\n</PATH>\n' % (
                 ids[at],
                 end - start,
-                _attributes(details, system.sequence[at]),
+                _attributes(system, at),
                 between_steps.join(map(between_fields.join, zip(*columns, strict=True))),
             )
         yield b"</SPEAKER>\n"
@@ -69,14 +69,14 @@ def _fields(system: System) -> dict[str, list[bytes]]:
     return fields | {"step": [_STEP_LETTERS[step] for step in steps]}
 
 
-def _attributes(details: Details, sequence: int) -> bytes:
+def _attributes(system: System, utterance: int) -> bytes:
+    details = system.details[utterance]
     named = ((b"labels", details.labels), (b"file", details.file), (b"channel", details.channel))
     text = b"".join([b' %b="%b"' % pair for pair in named if pair[1]])
-    text += b' sequence="%d"' % sequence
-    if details.reference_times:
-        text += b' R_T1="%.3f" R_T2="%.3f"' % details.reference_times
-    if details.hypothesis_times:
-        text += b' H_T1="%.3f" H_T2="%.3f"' % details.hypothesis_times
+    text += b' sequence="%d"' % system.sequence[utterance]
+    for side, times in zip((b"R", b"H"), system.times(utterance), strict=True):
+        if times:
+            text += b' %b_T1="%.3f" %b_T2="%.3f"' % (side, times[0], side, times[1])
     text += b' char_align="1"' * details.characters + b' case_sense="1"' * details.case_sensitive
     if details.figures:
         text += b' hyp_weight="1"' * ("h_weight" in details.figures)

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from nist_compat.sclite.console import note
-from nist_compat.sclite.reports.numbers import percent, rounded, statistics
+from nist_compat.sclite.reports.numbers import formatted, percent, statistics
 from nist_compat.sclite.reports.table import PAGE_WIDTH, Page, Table
 from scoring_core.errors import SamescoreError, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from nist_compat.sclite.system import System
     from scoring_core.counts import Counts
 
@@ -30,15 +28,15 @@ def summary(system: System, page: Page, as_counts: bool) -> list[bytes]:
     speakers = system.alignments.totals(system.speaker_of, len(system.speakers))
     columns = _columns([*speakers, system.alignments.total()], as_counts)
     silent = [] if as_counts else [at for at, words in enumerate(columns[1][:-1]) if not words]
-    cells = [_formatted(b"%5d", column, 0) for column in columns[:2]]
+    cells = [[b"%5d" % size for size in column] for column in columns[:2]]
     for column in columns[2:]:
-        cells.append(_formatted(*((b"%5.0f ", column, 0) if as_counts else (b"%5.1f ", column, 1))))
-    spreads = [_formatted(b"%5.1f ", statistics(column[:-1]), 1) for column in columns]
+        cells.append(formatted(*((b"%5.0f ", column, 0) if as_counts else (b"%5.1f ", column, 1))))
+    spreads = [formatted(b"%5.1f ", statistics(column[:-1]), 1) for column in columns]
     for index, name in enumerate(_WORD_COLUMNS if silent else (), 2):
         for at in silent:
             columns[index][at] = getattr(speakers[at], name)
             cells[index][at] = b"%5d*" % columns[index][at]
-        spreads[index] = _formatted(b"%5.1f+", statistics(_without(columns[index][:-1], silent)), 1)
+        spreads[index] = formatted(b"%5.1f+", statistics(_without(columns[index][:-1], silent)), 1)
     if len(silent) > 1:
         note(
             "as in sclite, the rows marked + are wrong if several speakers have no reference words"
@@ -50,14 +48,12 @@ def summary(system: System, page: Page, as_counts: bool) -> list[bytes]:
     if system.details and system.has_confidences():
         from nist_compat.sclite.reports.confidences import cross_entropies
 
-        entropies = cross_entropies(system, speakers)
-        cells.append(_formatted(b"%7.3f ", entropies, 3))
+        entropies = system.entropies = system.entropies or cross_entropies(system, speakers)
+        cells.append(formatted(b"%7.3f ", entropies, 3))
         for at, counts in enumerate(speakers):
             if not counts.words:
                 cells[-1][at] = b"# "
-        spreads.append(
-            _formatted(b"%7.3f#" if silent else b"%7.3f ", statistics(entropies[:-1]), 3)
-        )
+        spreads.append(formatted(b"%7.3f#" if silent else b"%7.3f ", statistics(entropies[:-1]), 3))
         titles.append(b"NCE")
         layout += "|c"
 
@@ -67,8 +63,7 @@ def summary(system: System, page: Page, as_counts: bool) -> list[bytes]:
     table.add("l" + layout, titles, b"-")
     names = [b" %b " % name for name in system.speakers]
     *rows, total = zip([*names, b" Sum" if as_counts else b" Sum/Avg"], *cells, strict=True)
-    for row in rows:
-        table.add("l" + layout, list(row), b"-")
+    table.add_rows("l" + layout, list(map(list, rows)), b"-")
     table.add("l" + layout, list(total), b"=")
     for row in zip((b" Mean ", b" S.D. ", b"Median"), *spreads, strict=True):
         table.add("c" + layout, list(row), b"=" * (row[0] == b" Mean "))
@@ -85,13 +80,6 @@ def _columns(rows: list[Counts], as_counts: bool) -> list[list[float]]:
         columns = [list(map(percent, column, words)) for column in columns]
         wrong = list(map(percent, wrong, sentences))
     return [sentences, words, *columns, wrong]
-
-
-def _formatted(form: bytes, values: Sequence[float], decimals: int) -> list[bytes]:
-    if not decimals and form == b"%5d":
-        return [form % value for value in values]
-    texts = {value: form % rounded(value, decimals) for value in set(values)}
-    return [texts[value] for value in values]
 
 
 def _without(values: list[float], silent: list[int]) -> list[float]:

@@ -104,19 +104,28 @@ class Table:
         self, layout: str, cells: list[bytes], above: bytes = b"", gap_below: bool = False
     ) -> None:
         """`above` has the character of a line to draw over the row. Missing cells are empty."""
-        if layout not in self._layouts:
-            self._layouts[layout] = _Layout(layout, len(self._layouts), self._page)
-        known = self._layouts[layout]
-        row = self._page.cells.setdefault(len(self._rows), [])
-        size = len(known.letters)
-        if len(cells) == len(known.spans) == size:
-            row[:size] = cells
-        else:
-            row += [b""] * (size - len(row))
-            for span, cell in zip(known.spans, cells + [b""] * size, strict=False):
-                row[span.start] = cell
-        known.rows.append(row)
-        self._rows.append((known, above, gap_below))
+        known = self._layout(layout)
+        row = self._page.cells.get(len(self._rows), [])[:]
+        row += [b""] * (len(known.letters) - len(row))
+        for span, cell in zip(known.spans, cells + [b""] * len(row), strict=False):
+            row[span.start] = cell
+        self.add_rows(layout, [row], above, gap_below)
+
+    def add_rows(
+        self, layout: str, rows: list[list[bytes]], above: bytes, gap_below: bool = False
+    ) -> None:
+        """As `add`, for rows that have a cell for every column."""
+        known = self._layout(layout)
+        cells = self._page.cells
+        for number, row in enumerate(rows, len(self._rows)):
+            cells[number] = row + cells[number][len(row) :] if number in cells else row
+        known.rows += rows
+        self._rows += [(known, above, gap_below)] * len(rows)
+
+    def _layout(self, text: str) -> _Layout:
+        if text not in self._layouts:
+            self._layouts[text] = _Layout(text, len(self._layouts), self._page)
+        return self._layouts[text]
 
     def text(self) -> bytes:
         layouts = self._layouts.values()
