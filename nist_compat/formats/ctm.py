@@ -17,7 +17,7 @@ from nist_compat.formats.marks import (
     OPEN,
     first_choices,
 )
-from nist_compat.formats.rows import Rows, run_bounds
+from nist_compat.formats.rows import Rows, consecutive, run_bounds
 from nist_compat.formats.stm import SegmentCorpus, Segments
 from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError, shown
@@ -128,7 +128,7 @@ class Shares:
     def deal(self, segments: Sequence[int], rows: Sequence[int], last_segment: int) -> None:
         """Each segment in turn takes rows until one is past its end. The last takes the rest."""
         at: Index = len(self.rows.tokens)
-        self.rows.tokens.extend(rows)
+        self.rows.tokens.extend(consecutive(rows.start, rows.stop) if type(rows) is range else rows)
         _deal(self.rows, at, array("i", segments), last_segment, self._ends, self._midpoints)
 
 

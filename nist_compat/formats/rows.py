@@ -9,7 +9,7 @@ import cython
 from nist_compat.formats.marks import FIRST, LITERAL, MOST_NESTING, first_choices
 from scoring_core.errors import InputError, shown
 from scoring_core.runtime.vocabulary import Vocabulary
-from scoring_core.transcripts import Transcripts, split_lines
+from scoring_core.transcripts import Transcripts, end_to_end, split_lines
 
 if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
@@ -24,10 +24,16 @@ else:
         MutableBytes,
         UInt64,
         eight_bytes,
+        is_digit,
         is_space,
         put_bytes,
     )
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from scoring_core.runtime.files import Text
+
+ROWS_AT_ONCE = 1 << 13  # Reusing their memory saves 6% of sclite-corpus.
 LATEST_SECONDS = 1e30  # Any time up to this fits single precision.
 _UNCLOSED = cython.declare(Index, -2)
 _TOO_DEEP = cython.declare(Index, -3)
@@ -41,7 +47,7 @@ class Rows:
     """
 
     def __init__(
-        self, text: bytes, source: str, comments: tuple[bytes, ...] = (b";;", b"**")
+        self, text: Text, source: str, comments: tuple[bytes, ...] = (b";;", b"**")
     ) -> None:
         self.text = text
         self.source = source
@@ -60,7 +66,7 @@ class Rows:
         while start < len(data):
             end: Index = _line_end(data, start)
             line += 1
-            if may_start_comment[data[start]] and text.startswith(comments, start):
+            if may_start_comment[data[start]] and text[start : start + 2].startswith(comments):
                 self.comments.append(text[start:end])
             elif _after_spaces(data, start, end) < end:
                 if 2 * count == len(spans):
@@ -83,78 +89,87 @@ class Rows:
     def error(self, row: int, problem: str) -> InputError:
         return InputError(problem, self.source, self.numbers[row])
 
-    def take(self, fields: Vocabulary, opening: Byte = 0) -> array[int]:
-        """Cut the next field off each row. It is b"" if there is none, or it lacks `opening`."""
+    def _cut(self, opening: Byte) -> array[int]:
+        """The span of each row's next field, which is empty as `take` says."""
         data: Bytes = self.text
         spans: Int64s = self.spans
-        taken_array = self.spans[:]
-        taken: Int64s = taken_array
+        result = self.spans[:]
+        fields: Int64s = result
         row: Index
         for row in range(len(spans) // 2):
             end: Index = spans[2 * row + 1]
             at: Index = _after_spaces(data, spans[2 * row], end)
-            taken[2 * row] = at
+            fields[2 * row] = at
             if at < end and opening in (0, data[at]):
                 while at < end and not is_space(data[at]):
                     at += 1
-            taken[2 * row + 1] = spans[2 * row] = at
-        return fields.intern_spans(data, taken_array, len(self))
+            fields[2 * row + 1] = spans[2 * row] = at
+        return result
+
+    def take(self, fields: Vocabulary, opening: Byte = 0) -> array[int]:
+        """Cut the next field off each row. It is b"" if there is none, or it lacks `opening`."""
+        return fields.intern_spans(self.text, self._cut(opening), len(self))
 
     def take_required(self, fields: Vocabulary, layout: str) -> array[int]:
         ids = self.take(fields)
         if (absent := fields.find(b"")) >= 0 and absent in ids:
-            raise self.error(ids.index(absent), f"too few fields; a line is '{layout}'")
+            raise self._field_error(ids.index(absent), b"", layout)
         return ids
 
     def take_times(self, layout: str) -> array[float]:
-        """`*` stands for no time, and `&&` starts a doubtful one."""
-        fields = Vocabulary()
-        ids = self.take_required(fields, layout)
-        times = array("d", [0]) * len(fields)
-        values: Float64s = times
-        latest: cython.double = LATEST_SECONDS
-        at: Index
-        for at, field in enumerate(fields.words()):
-            try:
-                values[at] = float(field)
-            except ValueError:
-                values[at] = _odd_time(field)
-            if not -latest <= values[at] <= latest:
-                problem = f"'{shown(field)}' is not a time in seconds; a line is '{layout}'"
-                raise self.error(ids.index(at), problem)
-        return looked_up(times, ids)
+        data: Bytes = self.text
+        spans: Int64s = self._cut(0)
+        result = array("d", [0]) * len(self)
+        times: Float64s = result
+        row: Index
+        for row in range(len(times)):
+            times[row] = _plain_decimal(data, spans[2 * row], spans[2 * row + 1])
+            if times[row] < 0:
+                field = self.text[spans[2 * row] : spans[2 * row + 1]]
+                times[row] = _odd_time(field)
+                if not abs(times[row]) <= LATEST_SECONDS:
+                    raise self._field_error(row, field, layout)
+        return result
+
+    def _field_error(self, row: int, field: bytes, layout: str) -> InputError:
+        problem = f"'{shown(field)}' is not a time in seconds" if field else "too few fields"
+        return self.error(row, f"{problem}; a line is '{layout}'")
 
     def words(self, words: Vocabulary, alternations: str, two_byte: bool = False) -> Transcripts:
         """What is left of each row. With `two_byte`, a high byte and the next are one letter."""
-        marked = alternations != LITERAL and (b"{" in self.text or b"@" in self.text)
-        lines = self._marked_lines(two_byte) if marked else self._plain_lines()
-        found = split_lines(lines, words).transcripts
-        found = Transcripts(found.tokens, found.starts[: len(self)], found.ends[: len(self)])
+        marked = alternations != LITERAL and max(self.text.find(b"{"), self.text.find(b"@")) >= 0
+        tokens, offset_array = array("i"), array("q", [0]) * (len(self) + 1)
+        offsets: Int64s = offset_array
+        row: Index
+        first: Index
+        for first in range(0, len(self), ROWS_AT_ONCE):
+            last: Index = min(first + ROWS_AT_ONCE, len(self))
+            found = split_lines(self._lines(first, last, marked, two_byte), words).transcripts
+            ends: Int64s = found.ends
+            for row in range(first, last):
+                offsets[row + 1] = offsets[first] + ends[row - first]
+            tokens += found.tokens
+        found = end_to_end(tokens, offset_array)
         return first_choices(found, words) if marked and alternations == FIRST else found
 
-    def _plain_lines(self) -> memoryview:
+    def _lines(
+        self, first: Index, last: Index, marked: cython.bint, two_byte: cython.bint
+    ) -> memoryview:
+        """These rows alone. If `marked`, each mark is set apart and spelled as in marks.py."""
         data: Bytes = self.text
         spans: Int64s = self.spans
-        result = bytearray(len(data) + 9)
+        size: Index = spans[2 * last - 1] - spans[2 * first]
+        if marked:
+            size += 3 * sum(map(self.text[spans[2 * first] : spans[2 * last - 1]].count, b"{/}@"))
+        result = bytearray(size + 9)
         lines: MutableBytes = result
-        size: Index = 0
+        size = 0
         row: Index
-        for row in range(len(spans) // 2):
-            size = put_bytes(lines, size, data, spans[2 * row], spans[2 * row + 1])
-            lines[size] = ord("\n")
-            size += 1
-        return memoryview(result)[:size]
-
-    def _marked_lines(self, two_byte: cython.bint) -> memoryview:
-        """As `_plain_lines`, with each mark set apart and spelled as in marks.py."""
-        data: Bytes = self.text
-        spans: Int64s = self.spans
-        result = bytearray(len(data) + 9 + 3 * sum(map(self.text.count, b"{/}@")))
-        lines: MutableBytes = result
-        size: Index = 0
-        row: Index
-        for row in range(len(spans) // 2):
-            size = _copy_marked(lines, size, data, spans[2 * row], spans[2 * row + 1], two_byte)
+        for row in range(first, last):
+            if not marked:
+                size = put_bytes(lines, size, data, spans[2 * row], spans[2 * row + 1])
+            else:
+                size = _copy_marked(lines, size, data, spans[2 * row], spans[2 * row + 1], two_byte)
             if size == _UNCLOSED:
                 raise self.error(row, "an alternation is opened with '{', but no '}' closes it")
             if size == _TOO_DEEP:
@@ -162,6 +177,16 @@ class Rows:
             lines[size] = ord("\n")
             size += 1
         return memoryview(result)[:size]
+
+
+def consecutive(first: Index, last: Index) -> array[int]:
+    """`array("i", range(first, last))`, but many times quicker: a tenth of sclite-calls."""
+    result = array("i", [0]) * (last - first)
+    numbers: Int32s = result
+    at: Index
+    for at in range(len(numbers)):
+        numbers[at] = first + at
+    return result
 
 
 def looked_up(values: Float64s, indices: Int32s) -> array[float]:
@@ -184,7 +209,27 @@ def run_bounds(files: Int32s, channels: Int32s) -> list[int]:
     ]
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _plain_decimal(data: Bytes, start: Index, end: Index) -> cython.double:
+    """The value of up to 15 digits and a point, or -1. A quotient of exact numbers is C's."""
+    digits: cython.double = 0
+    scale: cython.double = 0
+    at: Index
+    for at in range(start, end):
+        if is_digit(data[at]):
+            digits = 10 * digits + (data[at] - ord("0"))
+            scale *= 10
+        elif data[at] == ord(".") and not scale and end - start > 1:
+            scale = 1
+        else:
+            return -1
+    return digits / max(scale, 1) if 0 < end - start <= 15 else -1
+
+
 def _odd_time(field: bytes) -> float:
+    """`*` stands for no time, and `&&` starts a doubtful one. What is no number gives NaN."""
     try:
         return 0.0 if field == b"*" else float(field.removeprefix(b"&&"))
     except ValueError:

@@ -38,7 +38,7 @@ class Segments:
         bounds = run_bounds(self.files, self.channels)
         self.runs = list(map(range, bounds, bounds[1:]))
         self.ignored: set[int] = set()
-        folded = fold(rows.text)
+        folded = fold(rows.text[:])
         for phrase in map(fold, NOT_SCORED):
             if phrase in folded:
                 lines = folded.split(b"\n")

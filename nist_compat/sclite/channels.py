@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 
 from nist_compat.formats.ctm import Shares, TimedWords, by_channel, unknown_channel
+from nist_compat.formats.rows import consecutive
 from nist_compat.sclite.console import VerbatimError, note, warn
 
 TYPE_CHECKING = False
@@ -35,7 +36,7 @@ class Channels:
         self._timed = timed
         self.all = self._in_step() or self._by_name()
         self.shares = Shares(segments, timed.midpoints(words))
-        self.rows = array("i", range(len(timed.tokens)))
+        self.rows = consecutive(0, len(timed.tokens))
         alternations = {row: rows for rows in timed.alternations for row in rows}
         for channel in self.all:
             if options.trim_reference and channel.rows:

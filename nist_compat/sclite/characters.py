@@ -75,7 +75,7 @@ def with_second_bytes_of(text: Bytes, recased: bytes) -> bytes:
 
 
 def spaced(words: list[bytes], options: Options) -> bytes:
-    """A line for each word, with a space between its pieces."""
+    """A line for each word, with a space between its pieces. A lone hyphen is never dropped."""
     text = b"\n".join(words) + b"\n"
     data: Bytes = text
     is_utf8: cython.bint = options.encoding.is_utf8
@@ -93,7 +93,8 @@ def spaced(words: list[bytes], options: Options) -> bytes:
         length: Index = _utf8_length(byte) if is_utf8 else 1 + (is_two_byte and byte > 0x7F)
         if is_guarani and text.startswith(GUARANI_LETTERS, at):
             length = len(GUARANI_LETTERS[0])
-        if drop_hyphens and byte == ord("-"):
+        starts_word: cython.bint = not at or data[at - 1] == ord("\n")
+        if drop_hyphens and byte == ord("-") and not (starts_word and data[at + 1] == ord("\n")):
             at += 1
             continue
         joins: cython.bint = whole_ascii and length == 1

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from array import array
 
-from nist_compat.formats.marks import EMPTY, OPEN, read_marks
+from nist_compat.formats.marks import EMPTY, MARKS, OPEN, read_marks
+from nist_compat.formats.rows import consecutive
 from scoring_core.align import lexicon as kinds
 from scoring_core.runtime.vocabulary import Vocabulary
 from scoring_core.transcripts import Transcripts, split_lines
@@ -17,7 +18,7 @@ _UNUSUAL_BYTES = b";\\*"
 
 
 class Words:
-    """The tokens of one job. The first ones are those of `written`, and pieces of words follow.
+    """The tokens of one job. They are those of `written`, and under -c the pieces of words.
 
     `tags` has what followed a `;` in some words. `lexicon` is None if all are simply themselves.
     """
@@ -31,13 +32,8 @@ class Words:
         self._first_tokens = array("i")
         text = written.spellings()[0]
         is_unusual = any(byte in text for byte in _UNUSUAL_BYTES)
-        if (
-            is_unusual
-            or EMPTY[0] in text
-            or options.optional
-            or options.fragments
-            or options.characters
-        ):
+        has_marks = EMPTY[0] in text or (options.characters and (b"@" in text or b"{" in text))
+        if is_unusual or has_marks or options.optional or options.fragments:
             spellings = self.spellings()
             for token, word in enumerate(spellings if is_unusual else ()):
                 if word.translate(None, _UNUSUAL_BYTES) != word:
@@ -45,8 +41,8 @@ class Words:
                     if tags:
                         self.tags[token] = tags
             self.lexicon = read_marks(spellings, options.optional, options.fragments)
-            if options.characters:
-                self._add_pieces(self.lexicon, options)
+        if options.characters:
+            self._find_pieces(options)
 
     def spellings(self) -> list[bytes]:
         """How each token is printed."""
@@ -54,34 +50,38 @@ class Words:
             self._spellings = self._written.words()
         return self._spellings
 
-    def _add_pieces(self, lexicon: kinds.Lexicon, options: Options) -> None:
+    def _find_pieces(self, options: Options) -> None:
         from nist_compat.sclite.characters import spaced
 
-        spellings = self.spellings()
-        lines = spaced(lexicon.spellings.words_of(lexicon.compared), options).split(b"\n")
-        is_split = [
-            len(word) > 1 and line != word and kind < kinds.EMPTY
-            for word, line, kind in zip(spellings, lines, lexicon.kinds, strict=False)
-        ]
+        lexicon, letters = self.lexicon, Vocabulary()
+        self._whole = self.spellings()
+        compared = lexicon.spellings.words_of(lexicon.compared) if lexicon else self._whole
+        self._spaced = spaced(compared, options)
+        if not lexicon:  # Then the pieces are all the tokens there need be.
+            self._pieces = split_lines(self._spaced, letters).transcripts
+            self._first_tokens = array("i", [0]) * len(self._whole)
+            self._spellings = letters.words()
+            return
         # Pieces are read like a transcript, so braces round them vanish.
+        lines = self._spaced.split(b"\n")
         lines = [line[1:-1] if line[:1] == b"{" and line[-1:] == b"}" else line for line in lines]
-        letters = Vocabulary()
         self._pieces = split_lines(b"\n".join(lines), letters).transcripts
         pieces = list(map(_without_star, letters.words()))
         plain = lexicon.extend(pieces, bytes(kinds.EMPTY * (piece == b"@") for piece in pieces))
         optional = lexicon.extend(pieces, bytes([kinds.OPTIONAL]) * len(pieces))
-        spellings += pieces + [b"(%b)" % piece for piece in pieces]
-        self._first_tokens.extend(
-            [
-                -1 if not split else optional if kind & kinds.OPTIONAL else plain
-                for split, kind in zip(is_split, lexicon.kinds, strict=False)
-            ]
-        )
+        self._spellings = self._whole + pieces + [b"(%b)" % piece for piece in pieces]
+        for count, kind in zip(self.piece_counts(), lexicon.kinds, strict=False):
+            self._first_tokens.append(
+                -1 if count < 0 else optional if kind & kinds.OPTIONAL else plain
+            )
 
     def piece_counts(self) -> list[int]:
         """Under -c, how many pieces each written word has, or -1 if it stays whole."""
-        counts = zip(self._pieces.lengths(), self._first_tokens, strict=False)
-        return [-1 if first < 0 else count for count, first in counts]
+        lines = self._spaced.split(b"\n")
+        return [
+            -1 if len(word) < 2 or line == word or word in MARKS else count
+            for word, line, count in zip(self._whole, lines, self._pieces.lengths(), strict=False)
+        ]
 
     def in_tie_order(self, positions: Transcripts, tokens: array[int]) -> Transcripts:
         """Given transcripts of positions in `tokens`, put each alternation's branches in order."""
@@ -106,7 +106,7 @@ class Words:
     def units(self, side: Transcripts) -> Transcripts:
         """What is aligned: `in_tie_order` and `split` in one."""
         if self._first_tokens and self._written.find(OPEN) >= 0:
-            positions = Transcripts(array("i", range(len(side.tokens))), side.starts, side.ends)
+            positions = Transcripts(consecutive(0, len(side.tokens)), side.starts, side.ends)
             side = self.in_tie_order(positions, side.tokens).relabel(side.tokens)
         return self.split(side)
 

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from nist_compat.sclite.encoding import Encoding
     from nist_compat.sclite.system import Details, System
 
+    Kinds = tuple[int, ...]  # How many steps there are of each kind.
+
 FEEDBACK_WIDTH = 199
 # The lines in their order: the label, the figure that brings the line, and the values in it.
 _LINES = (
@@ -69,9 +71,8 @@ class Printer:
     width: Index
     full: cython.bint
     ids: list[bytes]
+    scores: dict[Kinds, bytes]
     styles: dict[Details, tuple[bytes, bytes, bytes]]
-    scores: list[bytes]
-    score_of: Int32s
 
     cells: Bytes
     offsets: Int64s
@@ -102,10 +103,8 @@ class Printer:
         self.full = full
         self.ids = system.ids()
         self.styles = {details: _style(details, full) for details in set(system.details)}
+        self.scores = {}
         alignments = system.alignments
-        self.score_of, counts = alignments.counts_by_pair()
-        form = b"Scores: (#C #S #D #I) %d %d %d %d\n"
-        self.scores = [form % (c.hits, c.substitutions, c.deletions, c.insertions) for c in counts]
         self._make_cells(encoding)
         self.steps, self.step_starts = alignments.steps()
         self.step_counts = alignments.lengths
@@ -155,11 +154,9 @@ class Printer:
             if self.full:
                 for side, times in zip((b"Ref", b"Hyp"), self.system.times(at), strict=True):
                     after += side + b" times: t1= %.2f t2= %.2f\n" % times if times else b""
-            self._write(
-                b"".join((b"id: ", self.ids[at], before, self.scores[self.score_of[at]], after))
-            )
             least: Index = _FIGURE_WIDTH if self.full and details.figures else 0
-            self._lay_out(at, least, 0 if details.case_sensitive else self.word_count)
+            counts = self._lay_out(at, least, 0 if details.case_sensitive else self.word_count)
+            self._write(b"".join((b"id: ", self.ids[at], before, self._scores(counts), after)))
             self._write_blocks(self.step_counts[at], lines)
             self._write(b"\n")
         return bytes(memoryview(self.output_bytes)[: self.size])
@@ -186,9 +183,15 @@ class Printer:
         return 0
 
     @cython.cfunc
-    @cython.exceptval(-1)
-    def _lay_out(self, utterance: Index, least_width: Index, to_capitals: Index) -> Index:
-        """Fill `widths` and `grid`."""
+    def _scores(self, counts: Kinds) -> bytes:
+        if counts not in self.scores:
+            self.scores[counts] = b"Scores: (#C #S #D #I) %d %d %d %d\n" % counts
+        return self.scores[counts]
+
+    @cython.cfunc
+    def _lay_out(self, utterance: Index, least_width: Index, to_capitals: Index) -> Kinds:
+        """Fill `widths` and `grid`, and count each kind of step."""
+        hits: Index = 0
         room: Index = len(self.widths)
         said_at: Index = self.reference_starts[utterance]
         heard_at: Index = self.hypothesis_starts[utterance]
@@ -200,6 +203,7 @@ class Printer:
             heard: Index = self.first_word + (
                 -1 if step == _DELETION else self.hypotheses[heard_at]
             )
+            hits += step == _HIT
             said_at += step != _INSERTION
             heard_at += step != _DELETION
             longer: Index = max(_length(self.offsets, said), _length(self.offsets, heard))
@@ -215,7 +219,9 @@ class Printer:
             cells: Int32s = figure
             for at in range(count):
                 self.grid[line * room + at] = cells[self.step_offsets[utterance] + at]
-        return 0
+        deletions: Index = count - (heard_at - self.hypothesis_starts[utterance])
+        insertions: Index = count - (said_at - self.reference_starts[utterance])
+        return hits, count - hits - deletions - insertions, deletions, insertions
 
     @cython.cfunc
     @cython.exceptval(-1)

@@ -6,6 +6,7 @@ from array import array
 
 import cython
 
+from nist_compat.formats.rows import consecutive
 from scoring_core.align.rules import DELETION, INSERTION, SUBSTITUTION
 
 if cython.compiled:
@@ -75,7 +76,7 @@ class Errors:
     ) -> tuple[bytes, int, int]:
         text: Bytes = self._text
         offsets: Int64s = self._offsets
-        order: Int32s = _sorted(_sorted(array("i", range(len(firsts))), seconds), firsts)
+        order: Int32s = _sorted(_sorted(consecutive(0, len(firsts)), seconds), firsts)
         # The first of each run of equal errors gets the count, and the others are dropped.
         shortfalls: Int32s = array("i", [len(order)]) * len(order)
         kept: Index = 0
