@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
 from scoring_core import __version__
+from scoring_core.runtime.console import write_stderr
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,21 +20,6 @@ def quoted(argument: str) -> str:
     if "'" in argument and not any(c in argument for c in '"`$\\'):
         return f'"{argument}"'
     return "'" + argument.replace("'", "'\\''") + "'"
-
-
-def write_stderr(text: str) -> None:
-    """Keys and arguments go out as the bytes that came in."""
-    try:
-        data = os.fsencode(text)
-    except UnicodeEncodeError:  # A word from a file, which this locale cannot spell.
-        data = text.encode(errors="surrogateescape")
-    try:
-        while data:
-            data = data[os.write(2, data) :]
-    except BrokenPipeError:
-        raise
-    except OSError:
-        pass  # A closed or full stderr leaves nowhere to complain, and the score is still good.
 
 
 class Log:

@@ -16,8 +16,12 @@ if TYPE_CHECKING:
     from samescore.diff.outputs import compare_files as compare_files
     from samescore.diff.trees import compare_trees as compare_trees
     from samescore.formats.inputs import TranscriptFile as TranscriptFile
+    from samescore.keywords.nist import kws_nist as kws_nist
     from samescore.keywords.plot import plot_kws as plot_kws
+    from samescore.keywords.ranking import RankedSearch as RankedSearch
+    from samescore.keywords.ranking import rank_kws as rank_kws
     from samescore.keywords.results import DetectionCurve as DetectionCurve
+    from samescore.keywords.results import KeywordGroup as KeywordGroup
     from samescore.keywords.results import KeywordResult as KeywordResult
     from samescore.keywords.results import KwsResult as KwsResult
     from samescore.keywords.scoring import kws as kws
@@ -60,8 +64,10 @@ _EXPORTS = {
     "samescore.diff.outputs": ["compare_files"],
     "samescore.diff.findings": ["Comparison", "Difference", "DiffOptions"],
     "samescore.diff.trees": ["compare_trees"],
+    "samescore.keywords.nist": ["kws_nist"],
     "samescore.keywords.plot": ["plot_kws"],
-    "samescore.keywords.results": ["DetectionCurve", "KeywordResult", "KwsResult"],
+    "samescore.keywords.ranking": ["RankedSearch", "rank_kws"],
+    "samescore.keywords.results": ["DetectionCurve", "KeywordGroup", "KeywordResult", "KwsResult"],
     "samescore.keywords.scoring": ["kws", "kws_alignment"],
     "samescore.reports.align_text": ["AlignTextReport"],
     "samescore.reports.alignment_csv": ["AlignmentCsvReport"],

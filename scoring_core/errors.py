@@ -41,6 +41,7 @@ def place(source: str, line: int | None) -> str:
 
 def shown(text: bytes, limit: int = 80) -> str:
     """The user's bytes as they may appear in a one-line message."""
-    decoded = text[:limit].decode(errors="backslashreplace")
-    safe = "".join(c if c.isprintable() else repr(c)[1:-1] for c in decoded)
-    return safe + "..." if len(text) > limit else safe
+    decoded = text[: 4 * limit + 4].decode(errors="surrogateescape")
+    start = decoded[:limit].encode(errors="surrogateescape").decode(errors="backslashreplace")
+    safe = "".join(c if c.isprintable() else repr(c)[1:-1] for c in start)
+    return safe + "..." if len(decoded) > limit else safe

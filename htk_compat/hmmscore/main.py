@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import sys
-
 from htk_compat.hmmscore.options import USAGE, Options
 from htk_compat.hmmscore.report import report
 from htk_compat.hmmscore.scoring import score
 from scoring_core.errors import SamescoreError, place, shown
+from scoring_core.runtime.console import write_stderr
 from scoring_core.runtime.process import run_tool
 
 
 def _tell(text: str) -> None:
     one_line = text.replace("\n", "\\n").replace("\r", "\\r")
-    print(f"hmmscore.tcl: {one_line}", file=sys.stderr, flush=True)
+    write_stderr(f"hmmscore.tcl: {one_line}\n")
 
 
 def _output(options: Options) -> str:

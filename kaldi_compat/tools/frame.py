@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from kaldi_compat.formats.streams import open_target
-from kaldi_compat.log import Log, write_stderr
+from kaldi_compat.log import Log
 from kaldi_compat.options import parse_options, positional_indices
 from scoring_core.errors import SamescoreError
+from scoring_core.runtime.console import write_stderr
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -21,10 +21,15 @@ class Utf16Error(InputError):
 
 def clean_text(data: Text, source: str) -> bytes:
     """The text with line feeds alone and no marks. Raises InputError if it is not text."""
+    return checked_text(data, source)[:]
+
+
+def checked_text(data: Text, source: str) -> Text:
+    """As `clean_text`, but a large file that is clean already is not copied."""
     refuse_utf16(data[:4], source)
-    text = without_marks(with_line_feeds(data[:]))[:]
-    if 0 in text:
-        raise InputError("a null byte: this is not text", source, line_number(text, text.find(0)))
+    text = without_marks(with_line_feeds(data[:]) if data.find(b"\r") >= 0 else data)
+    if (null := text.find(b"\0")) >= 0:
+        raise InputError("a null byte: this is not text", source, line_number(text, null))
     return text
 
 
