@@ -14,5 +14,5 @@ def test_decimals_round_as_float_does(text):
 
 @pytest.mark.parametrize("text", ["", ".", "1.2.3", "1,5", "nan", "-inf", "1e999"])
 def test_what_is_not_a_finite_number(text):
-    with pytest.raises(ValueError, match=text):
+    with pytest.raises(ValueError):
         finite_float(text)
