@@ -21,6 +21,7 @@ else:
         Int64s,
         MutableBytes,
         UInt64,
+        eight_bytes,
         f32,
         is_digit,
         is_space,
@@ -56,6 +57,32 @@ def _truncated(value: float) -> Index:
 @cython.exceptval(check=False)
 def _is_sign(byte: Byte) -> cython.bint:
     return byte == ord("-") or byte == ord("+")
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _short_integer(data: Bytes, start: Index, values: Float64s, slot: Index) -> Index:
+    """Read up to seven digits and a space into values[slot]. Returns the next position, or 0.
+
+    Taken as one machine word, they need no branch on their count: 6% of atwv-dev-sweep.
+    """
+    ones: UInt64 = 0x0101010101010101
+    all_bits: UInt64 = 0xFFFFFFFFFFFFFFFF
+    word: UInt64 = eight_bytes(data, start) ^ ones * ord("0")  # A digit's byte is now its value.
+    others: UInt64 = (word | (word + ones * (0x80 - 10))) >> 7 & ones  # 1 in each other byte.
+    positions: UInt64 = 0x0001020304050607
+    digits: Index = ((others & ~(others - 1)) * positions & all_bits) >> 56
+    if digits == 0 or data[start + digits] != ord(" "):
+        return 0
+    # Join neighbouring digits into pairs, the pairs into fours, and those into the number.
+    pairs: UInt64 = 0x00FF00FF00FF00FF
+    fours: UInt64 = 0x0000FFFF0000FFFF
+    word = word << 8 * (8 - digits) & all_bits
+    word = (10 * word + (word >> 8)) & pairs
+    word = (100 * word + (word >> 16)) & fours
+    values[slot] = cython.cast(Index, (10_000 * word + (word >> 32)) & (all_bits >> 32))
+    return start + digits + 1
 
 
 @cython.cfunc
@@ -174,6 +201,7 @@ def scan_hits(data: Bytes, at: Index, keywords: Vocabulary, hits: Hits) -> tuple
     in_seconds: cython.bint = hits.in_seconds
     fraction_at: Index = hits.fraction_at
     entry: Index = at
+    end: Index
     count: Index = 4
     while entry < size and count == 4:
         filled: Index = 0
@@ -197,6 +225,10 @@ def scan_hits(data: Bytes, at: Index, keywords: Vocabulary, hits: Hits) -> tuple
                 count = binary.read(data, at + 2, values)
                 at = binary.end
             else:
+                if at + 32 < size and data[at] == ord(" "):
+                    at += 1
+                    while count < SCORE_SLOT and (end := _short_integer(data, at, values, count)):
+                        at, count = end, count + 1
                 while at < size and data[at] != ord("\n"):
                     if is_space(data[at]):
                         at += 1
