@@ -1,6 +1,7 @@
 """The drop-ins. `[project.scripts]` in pyproject.toml is the one list of them."""
 
 import os
+import shutil
 from functools import cache
 from importlib.metadata import PackageNotFoundError, distribution
 from typing import NamedTuple
@@ -19,6 +20,11 @@ class DropIn(NamedTuple):
         """Whether the file is a launcher of ours, from this install or from any other."""
         with open(program, "rb") as file:
             return f"from {self.module.partition('.')[0]}.".encode() in file.read(_LAUNCHER_BYTES)
+
+    def rival_on_path(self) -> str | None:
+        """The program that PATH finds by this name, if it is not ours."""
+        program = shutil.which(self.name)
+        return program if program and not self.is_started_by(program) else None
 
 
 @cache

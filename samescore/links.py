@@ -23,9 +23,26 @@ ASIDE_SUFFIX = ".before-samescore"
 class Place(NamedTuple):
     """Where one drop-in goes."""
 
-    path: str
-    aside: str
-    installed: str
+    folder: str
+    tool: DropIn
+
+    @property
+    def path(self) -> str:
+        return os.path.join(self.folder, self.tool.name + EXECUTABLE_SUFFIX)
+
+    @property
+    def aside(self) -> str:
+        return os.path.join(self.folder, self.tool.name + ASIDE_SUFFIX + EXECUTABLE_SUFFIX)
+
+    @property
+    def installed(self) -> str:
+        """The installer put it beside `samescore`."""
+        folders = os.path.dirname(os.path.realpath(sys.argv[0])), sysconfig.get_path("scripts")
+        for folder in folders:
+            path = Place(folder, self.tool).path
+            if os.path.isfile(path) and self.tool.is_started_by(path):
+                return path
+        raise SamescoreError(f"samescore's {self.tool.name} is not in {folders[0]}; install again")
 
     @property
     def target(self) -> str:
@@ -50,10 +67,9 @@ class Place(NamedTuple):
 
 def link_drop_ins(folder: str, replace: bool) -> list[Place]:
     """Returns the places whose program was moved aside. A refusal changes nothing."""
-    places = list(_places(folder))
     os.makedirs(folder, exist_ok=True)
     with _locked(folder):
-        places = [place for place in places if not place.leads_to_installed()]
+        places = [place for place in _places(folder) if not place.leads_to_installed()]
         taken = [place for place in places if place.is_taken()]
         if taken and not replace:
             names = ", ".join(os.path.basename(place.path) for place in taken)
@@ -79,7 +95,7 @@ def link_drop_ins(folder: str, replace: bool) -> list[Place]:
 
 def unlink_drop_ins(folder: str) -> tuple[int, int]:
     """Returns how many links were removed, and how many programs were put back."""
-    places = list(_places(folder))
+    places = _places(folder)
     with _locked(folder):
         _refuse_two_programs([place for place in places if place.is_taken()])
         linked = [place for place in places if place.holds_our_link()]
@@ -92,21 +108,8 @@ def unlink_drop_ins(folder: str) -> tuple[int, int]:
     return len(linked), len(moved)
 
 
-def _places(folder: str) -> Iterator[Place]:
-    for tool in drop_ins().values():
-        path = os.path.join(folder, tool.name)
-        aside = path + ASIDE_SUFFIX + EXECUTABLE_SUFFIX
-        yield Place(path + EXECUTABLE_SUFFIX, aside, _installed(tool))
-
-
-def _installed(tool: DropIn) -> str:
-    """The installer put it beside `samescore`."""
-    folders = os.path.dirname(os.path.realpath(sys.argv[0])), sysconfig.get_path("scripts")
-    for folder in folders:
-        path = os.path.join(folder, tool.name + EXECUTABLE_SUFFIX)
-        if os.path.isfile(path) and tool.is_started_by(path):
-            return path
-    raise SamescoreError(f"samescore's {tool.name} is not in {folders[0]}; install samescore again")
+def _places(folder: str) -> list[Place]:
+    return [Place(folder, tool) for tool in drop_ins().values()]
 
 
 def _refuse_two_programs(taken: list[Place]) -> None:

@@ -59,7 +59,8 @@ class Difference:
 class Call:
     """One call of a drop-in by a recipe, made in `folder`. `number` counts its tool's calls.
 
-    If the two programs did not agree, `repeat` is a script that compares them again.
+    If the two programs did not agree, `repeat` is a script that compares them again. `rivals`
+    are the programs that its PATH had in place of other drop-ins.
     """
 
     tool: str
@@ -70,6 +71,7 @@ class Call:
     legacy_seconds: float = 0.0
     our_seconds: float = 0.0
     repeat: str | None = None
+    rivals: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

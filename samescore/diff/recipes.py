@@ -49,7 +49,7 @@ def compare_recipe(
     try:
         tools = {tool.module: tool.name for tool in drop_ins().values()}
         samescore = shutil.which("samescore", path=sysconfig.get_path("scripts")) or "samescore"
-        Orders(folders, options.tolerance, tools, samescore).write(calls_folder)
+        Orders(folders, replaceable, options.tolerance, tools, samescore).write(calls_folder)
         status = _run(words, calls_folder, stdout)
         found = merged(_recorded_calls(calls_folder))
     finally:
@@ -64,6 +64,10 @@ def compare_recipe(
         )
     elif found.same and not found.reports:
         troubles.append("no call printed a report")
+    troubles += [
+        f"the recipe's PATH leads to {rival}, not to the drop-in, so no call of it was compared"
+        for rival in dict.fromkeys(rival for call in found.calls for rival in call.rivals)
+    ]
     unused = [name for name in replaceable if all(call.tool != name for call in found.calls)]
     notes = [f"never called as a drop-in: {', '.join(unused)}"] if unused and found.calls else []
     return merged([Comparison(troubles=tuple(troubles), notes=tuple(notes)), found])
@@ -139,8 +143,7 @@ def _cause(tools: list[str], status: int) -> str:
             ": path.sh may put the legacy programs first on PATH. End it with the line that"
             " `samescore link DIR` prints"
         )
-    programs = {name: shutil.which(name) for name in tools}
-    if not any(path and drop_ins()[name].is_started_by(path) for name, path in programs.items()):
+    if not any(shutil.which(name) and not drop_ins()[name].rival_on_path() for name in tools):
         return ": the drop-ins are not first on PATH. Run `samescore link DIR`"
     return (
         ": the recipe may set PATH itself, or spell out the programs' folder, which"

@@ -17,9 +17,13 @@ _RECORD = "call.json"
 
 @dataclass(frozen=True)
 class Orders:
-    """What every call is to do. `tools` has each drop-in's name by its module."""
+    """What every call is to do. `tools` has each drop-in's name by its module.
+
+    `replaceable` are the names that the `legacy` folders have a program for.
+    """
 
     legacy: list[str]
+    replaceable: list[str]
     tolerance: float
     tools: dict[str, str]
     samescore: str

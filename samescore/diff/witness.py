@@ -57,7 +57,7 @@ def _witnessed(main: Main, argv: list[str], calls_folder: Path) -> int:
     tool = DropIn(orders.tools[main.__module__], main.__module__)
     # The clock in its name puts the calls in order.
     folder = Path(mkdtemp(prefix=f"{time.time_ns()}-", dir=calls_folder))
-    call = Call(tool.name, tuple(argv[1:]), os.getcwd())
+    call = Call(tool.name, tuple(argv[1:]), os.getcwd(), rivals=_rivals(tool, orders))
     write_record(folder, call, Comparison(troubles=("it was killed, or is still running",)))
 
     command = IsolatedCommand(tool, argv[1:], folder / tool.name)
@@ -80,6 +80,15 @@ def _witnessed(main: Main, argv: list[str], calls_folder: Path) -> int:
     if not call.repeat:
         shutil.rmtree(command.scratch, ignore_errors=True)
     return status
+
+
+def _rivals(called: DropIn, orders: Orders) -> tuple[str, ...]:
+    """A recipe that finds this tool by PATH finds the others so, and their calls go unseen."""
+    if called.rival_on_path() or not shutil.which(called.name):
+        return ()
+    tools = (DropIn(name, module) for module, name in orders.tools.items())
+    rivals = (tool.rival_on_path() for tool in tools if tool.name in orders.replaceable)
+    return tuple(filter(None, rivals))
 
 
 def _compared(command: IsolatedCommand, orders: Orders, runs: dict[str, Run]) -> Comparison:

@@ -71,7 +71,8 @@ def test_a_kaldi_recipe_is_switched_and_proved(tmp_path):
     assert os.listdir(tmp_path) == ["the recipe"]
 
     stand_in("align-text", ">/dev/null; exit 1", "tools")
-    subprocess.run(["bash", "-c", KALDI_RECIPE], check=True)
+    (trouble,) = compared(KALDI_RECIPE).troubles
+    assert "tools/align-text, not to the drop-in" in trouble
     assert {found.place for found in compare_trees("before", "exp").differences} == {
         "per_utt",
         "per_spk",
