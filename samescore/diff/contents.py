@@ -52,7 +52,7 @@ def compare_contents(name: str, old: str, new: str, options: DiffOptions) -> Com
     small = not any(map(_is_large, (old, new)))
     if small or any(map(_may_be_report, (old, new), starts)):
         outputs = _parsed(old), _parsed(new)
-        if any(output.reports or output.failure or output.is_job for output in outputs):
+        if any(it.reports or it.failure or it.is_job or it.kaldi_stderr for it in outputs):
             return compare_runs(*outputs, replace(options, whole=True))
     if not (small and all(starts)):
         return _sizes(old, new)

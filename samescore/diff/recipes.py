@@ -59,9 +59,8 @@ def compare_recipe(
         ending = f"failed with status {status}" if status > 0 else f"was killed by signal {-status}"
         troubles.append(f"{shlex.quote(words[0])} {ending}")
     if not found.calls:
-        troubles.append(
-            f"no drop-in was called, so nothing was compared{_cause(replaceable, status)}"
-        )
+        cause = "" if status else f". {_cause(replaceable)}"
+        troubles.append(f"no drop-in was called, so nothing was compared{cause}")
     elif found.same and not found.reports:
         troubles.append("no call printed a report")
     troubles += [
@@ -134,18 +133,15 @@ def _remove_all_but_evidence(calls_folder: Path, found: Comparison) -> None:
             path.unlink()
 
 
-def _cause(tools: list[str], status: int) -> str:
+def _cause(tools: list[str]) -> str:
     """The likeliest reason why none of these tools was called as a drop-in."""
-    if status:
-        return ""
     if os.path.isfile("path.sh"):
-        return (
-            ": path.sh may put the legacy programs first on PATH. End it with the line that"
-            " `samescore link DIR` prints"
-        )
-    if not any(shutil.which(name) and not drop_ins()[name].rival_on_path() for name in tools):
-        return ": the drop-ins are not first on PATH. Run `samescore link DIR`"
+        cause = "path.sh may put the legacy programs first on PATH: end it with"
+    elif any(shutil.which(name) and not drop_ins()[name].rival_on_path() for name in tools):
+        cause = "The recipe may have skipped its scoring, or may set PATH itself: follow that with"
+    else:
+        cause = "The drop-ins are not first on PATH: run"
     return (
-        ": the recipe may set PATH itself, or spell out the programs' folder, which"
-        " `samescore link FOLDER --replace` reaches. Or it skipped its scoring, as already done"
+        f"{cause} the line that `samescore link DIR` prints. If the recipe spells out the"
+        " programs' folder, use `samescore link FOLDER --replace`"
     )

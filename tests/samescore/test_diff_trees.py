@@ -134,6 +134,13 @@ def test_whole_compares_logs_but_for_their_clocks():
     assert not compared("a.log", job_log(), job_log(b"more\n"), whole=True).same
 
 
+def test_kaldis_stderr_in_a_file_of_its_own():
+    saved = b"%balign-text ark:a ark:b \nLOG (align-text[%b]:main()) Done %d sentences\n"
+    legacy = saved % (b"/kaldi/bin/", b"5.5", 2)
+    assert compared("stderr", legacy, saved % (b"", b"samescore", 2)).same
+    assert not compared("stderr", legacy, saved % (b"", b"samescore", 3)).same
+
+
 def test_a_queued_jobs_log():
     log = b"# Running on %b\n# Started at %b\n# Finished at %b with status %d\n"
     old = log % (b"a1", b"noon", b"one", 0)
