@@ -128,9 +128,11 @@ def _read(result: Result) -> Iterator[Condition]:
 
 def _scores(report: Report) -> dict[str, tuple[Measure, float | None]]:
     """In percent, by the name of each system in the report."""
-    if isinstance(report, AtwvReport | OwnReport) and (atwv := report.atwv) is not None:
-        return {"": ("ATWV", 100 * atwv)}
+    if isinstance(report, AtwvReport) and report.atwv is not None:
+        return {"": ("ATWV", 100 * report.atwv)}
     if isinstance(report, OwnReport):
+        if atwvs := report.atwvs:
+            return {name: ("ATWV", 100 * atwv) for name, atwv in atwvs.items()}
         systems = report.accuracies or {"": None}
         return {name: ("word accuracy", accuracy) for name, accuracy in systems.items()}
     if isinstance(report, HResultsReport | WerReport | HmmscoreReport | ScliteReport):

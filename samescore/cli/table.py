@@ -119,9 +119,9 @@ def _two_decimals(value: float) -> str:
 def _print_csv(header: list[str], rows: list[list[str]]) -> None:
     import csv
 
-    # A spreadsheet would run such a name as a formula. Some split cells at semicolons too.
-    names = [re.sub(r"(^|;)(?=[ \"]*[=+\-@])", r"\1'", name) for name in header]
-    csv.writer(sys.stdout, lineterminator="\n").writerows([names, *rows])
+    from samescore.spreadsheets import as_text
+
+    csv.writer(sys.stdout, lineterminator="\n").writerows([list(map(as_text, header)), *rows])
 
 
 def _print_markdown(header: list[str], rows: list[list[str]]) -> None:

@@ -20,7 +20,7 @@ _FIRST_LINE = re.compile(
     rf"\n(?:.+\n+{_RULE} *\n|{_RATE_NAME} \d|ATWV +-?\d|.*: [\d,]+ errors? in [\d,]+ \w+\n+REF:)"
 )
 _ALIGNMENT = re.compile(r"(.*): [\d,]+ errors? in [\d,]+ \w+")
-_NUMBER = re.compile(r"[-+]?\d[\d,]{0,24}(?:\.\d{1,30})?(?:e[-+]?\d{1,3})?%?")
+_NUMBER = re.compile(r"[-+]?\d[\d,]{0,24}(?:\.\d{1,30})?(?:[eE][-+]?\d{1,3})?%?")
 _PLURAL_OR_COMMA = re.compile(r"(?<=\d),(?=\d{3})|(?<=\d error)s")
 _RATE = re.compile(r"(?i).*twv|.*rate|[a-z]er|wil|.*interval.*|.*difference|behind best")
 _COUNT = re.compile(
@@ -42,37 +42,59 @@ class OwnReport(Report):
     @property
     def accuracies(self) -> dict[str, float | None]:
         """100 less each system's error rate, by its name. A lone system's name may be empty."""
-        raise NotImplementedError
+        accuracies: dict[str, float | None] = {}
+        for name, figures in self._systems().items():
+            for field, value in figures.items():
+                if field == "error_rate" or re.fullmatch(_RATE_NAME, field):
+                    percent = 100 * value if field == "error_rate" else value
+                    accuracies[name] = round(100 - percent, 10) if figures.get("words", 1) else None
+        return accuracies
 
     @property
-    def atwv(self) -> float | None:
-        figures = self.figures
-        return figures.get("ATWV", figures.get("atwv"))
+    def atwvs(self) -> dict[str, float]:
+        """Each system's ATWV, likewise."""
+        systems = self._systems().items()
+        return {
+            name: it[field] for name, it in systems for field in ("ATWV", "atwv") if field in it
+        }
 
     def lines(self) -> Iterator[str]:
-        return map(_as_line, self._all_entries)
+        return self._remembered(self._entries(folders=True))
 
     def lines_without_paths(self) -> Iterator[str]:
-        return map(_as_line, self._entries_without_paths)
+        return self._remembered(self._entries(folders=False))
 
     def parse(self, line: str) -> Row | None:
-        return self._parsed.get(line) or super().parse(_PLURAL_OR_COMMA.sub("", line))
+        return self._rows_by_line.get(line) or super().parse(_PLURAL_OR_COMMA.sub("", line))
+
+    def _systems(self) -> dict[str, dict[str, float]]:
+        """The overall figures of each."""
+        systems: dict[str, dict[str, float]] = {}
+        for entry in self._entries(folders=True):
+            row = entry if isinstance(entry, Row) else self.parse(entry)
+            if row and row.kind in ("words", "system"):
+                # A line of totals is named for its rate, and only a row of a ranking for a system.
+                figures = systems.setdefault(row.name if row is entry else "", {})
+                figures |= {field or row.subject: float(row.fields[field]) for field in row.roles}
+        return systems
 
     def _entries(self, folders: bool) -> Iterator[Entry]:
         raise NotImplementedError
 
     @cached_property
-    def _all_entries(self) -> list[Entry]:
-        return list(self._entries(folders=True))
+    def _rows_by_line(self) -> dict[str, Row]:
+        return {}
 
-    @cached_property
-    def _entries_without_paths(self) -> list[Entry]:
-        return list(self._entries(folders=False))
-
-    @cached_property
-    def _parsed(self) -> dict[str, Row]:
-        entries = (*self._all_entries, *self._entries_without_paths)
-        return {_as_line(entry): entry for entry in entries if isinstance(entry, Row)}
+    def _remembered(self, entries: Iterator[Entry]) -> Iterator[str]:
+        """A row is known by what stands round it, so `parse` cannot make it again from its line."""
+        for entry in entries:
+            if isinstance(entry, str):
+                yield entry
+            else:
+                fields = (f"{name} {value}".strip(" ") for name, value in entry.fields.items())
+                line = f"{entry.subject}: {', '.join(fields)}"
+                self._rows_by_line[line] = entry
+                yield line
 
 
 class OwnTextReport(OwnReport):
@@ -108,19 +130,6 @@ class OwnTextReport(OwnReport):
             position = last.end()
             yield first.start(), position
 
-    @property
-    def accuracies(self) -> dict[str, float | None]:
-        rows = filter(None, map(self.parse, self.lines()))
-        found: dict[str, float | None] = {}
-        for row in rows:
-            if row.kind == "words" and re.fullmatch(_RATE_NAME, row.name):
-                scored = row.fields["words"] != "0"
-                found[""] = round(100 - float(row.fields[""]), 2) if scored else None
-            elif row.kind == "system":
-                rates = (row.fields[name] for name in row.roles if re.fullmatch(_RATE_NAME, name))
-                found[row.name] = next((round(100 - float(rate), 2) for rate in rates), None)
-        return found
-
     def _entries(self, folders: bool) -> Iterator[Entry]:
         """A table's rows are freed of their padding, which any one cell can change."""
         shorten = str if folders else without_folders
@@ -134,7 +143,7 @@ class OwnTextReport(OwnReport):
                 header, utterance = list(map(shorten, re.split("  +", line.strip()))), ""
                 yield "  ".join(header)
             elif line.startswith(_SIGNATURE):
-                yield _signature(line.partition(" ")[2])
+                yield Row("setting", "", "signature", {"": _settings(line.partition(" ")[2])}, {})
             elif following.startswith("REF:") and _ALIGNMENT.fullmatch(line):
                 utterance = f"utterance {line.rpartition(': ')[0]}"
                 yield _row("alignment", "", utterance, {"": line.rpartition(": ")[2]})
@@ -166,18 +175,6 @@ class OwnJsonReport(OwnReport):
             if str(document.get("signature")).startswith("samescore:"):
                 yield start.start(), end
 
-    @property
-    def accuracies(self) -> dict[str, float | None]:
-        return {
-            row.name: (
-                100 - 100 * float(row.fields["error_rate"])
-                if "error_rate" in row.roles and row.fields.get("words") != "0"
-                else None
-            )
-            for row in self._all_entries
-            if isinstance(row, Row) and row.kind == "words" and "rank" in row.fields
-        }
-
     def _entries(self, folders: bool) -> Iterator[Entry]:
         document = _DECODER.decode(self.text)
         if not folders:
@@ -186,15 +183,7 @@ class OwnJsonReport(OwnReport):
                 for key in ("name", "reference"):
                     if isinstance(part, dict) and isinstance(part.get(key), str):
                         part[key] = re.split(r"[/\\]", part[key])[-1]
-        yield _signature(document.pop("signature"))
         yield from _flattened(document, "", "words")
-
-
-def _as_line(entry: Entry) -> str:
-    if isinstance(entry, str):
-        return entry
-    fields = ", ".join(f"{name} {value}".strip(" ") for name, value in entry.fields.items())
-    return f"{entry.subject}: {fields}"
 
 
 def _row(kind: str, name: str, subject: str, values: Mapping[str, str]) -> Row:
@@ -213,9 +202,9 @@ def _role(field: str, value: str) -> Role:
     return "count" if _COUNT.fullmatch(field) else "total" if is_total else "number"
 
 
-def _signature(text: str) -> Row:
-    """The settings. The version that leads them is no part of the result."""
-    return Row("setting", "", "signature", {"": re.sub(r"^samescore:[\w.+]*\|?", "", text)}, {})
+def _settings(signature: str) -> str:
+    """The version that leads them is no part of the result."""
+    return re.sub(r"^samescore:[\w.+]*\|?", "", signature)
 
 
 def _cells(line: str, starts: list[int]) -> list[str]:
@@ -228,6 +217,9 @@ def _cells(line: str, starts: list[int]) -> list[str]:
 
 
 def _table_row(cells: dict[str, str]) -> Row:
+    if "Attribute" in cells:
+        name = " ".join(cells.pop(key) for key in ("System", "Attribute", "Value") if key in cells)
+        return _row("group", name, f"group {name}", cells)
     title = "System" if "System" in cells else next(iter(cells))
     name = cells.pop(title)
     if title.startswith("Commonest errors") and cells:
@@ -244,12 +236,12 @@ def _flattened(document: dict[str, Any], subject: str, kind: str) -> Iterator[Ro
     for key, value in document.items():
         if isinstance(value, dict):
             values |= {f"{key} {name}": _text(part) for name, part in value.items()}
-        elif value and isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        elif key != "steps" and _holds_objects(value):  # A row for each word would be slow.
             inner.append((key, value))
         elif key == "interval" and isinstance(value, list) and len(value) == 2:
             values["interval lower"], values["interval upper"] = map(_text, value)
         else:
-            values[key] = _text(value)
+            values[key] = _settings(_text(value)) if key == "signature" else _text(value)
     yield _row(kind, values.get("name", ""), subject, values)
     for key, items in inner:
         noun = key.removesuffix("s")
@@ -257,6 +249,10 @@ def _flattened(document: dict[str, Any], subject: str, kind: str) -> Iterator[Ro
             name = next((item[naming] for naming in _NAMING_KEYS if naming in item), number)
             label = "" if (key, len(items)) == ("systems", 1) else f"{subject} {noun} {name}"
             yield from _flattened(item, label.strip(" "), "words" if key == "systems" else noun)
+
+
+def _holds_objects(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(it, dict) for it in value)
 
 
 def _text(value: object) -> str:

@@ -50,7 +50,7 @@ _UTTERANCE_SCORES = Layout(
     "", "", "Scores: (#C #S #D #I) {#C:number} {#S:number} {#D:number} {#I:number}"
 )
 _LIST_HEADING = re.compile(r"([A-Z]+(?: [A-Z]+)?) +Total +\(")
-_LIST_ENTRY = re.compile(r" *\d+: +(\d{1,18}) +-> +(.*)")
+_NUMBERED_ENTRY = re.compile(r" *(\d+): +(\d{1,18}) +-> +(.*)")
 _NAMES_A_FILE = re.compile(
     r" *\|[^|]*\|$|DETAILED |System name:|(?:Ref|Hyp) file:|<SYSTEM | +(?:of|Name:) "
 )
@@ -69,6 +69,7 @@ class ScliteReport(Report):
         Layout("words", "{}", "Percent {name:text} = {:rate}% ( {count:count})"),
         Layout("words", "{}", "Percent {name:text} = {:rate}%"),
         Layout("words", "{} words", "{name:text} words = ( {:number})"),
+        Layout("list", "{}", "{name:text} (times {:number})"),
         Layout("sentences", "sentences", " sentences {:number}"),
         Layout("sentences", "sentences with {}", " with {name:text} {:rate}% ( {count:count})"),
     )
@@ -116,7 +117,7 @@ class ScliteReport(Report):
             return row._replace(
                 fields={"%WER": rate, **row.fields}, roles={"%WER": "rate", **row.roles}
             )
-        return self._list_entries.get(line) or super().parse(line)
+        return super().parse(line)
 
     @property
     def accuracy(self) -> float | None:
@@ -143,21 +144,20 @@ class ScliteReport(Report):
 
     @cached_property
     def _units(self) -> list[str]:
-        return _UNIT.findall("\n".join(super().lines()))
+        units = _UNIT.findall("\n".join(super().lines()))
+        return list(_unnumbered(units)) if self.kind in ("dtl", "spk") else units
 
-    @cached_property
-    def _list_entries(self) -> dict[str, Row]:
-        """The entries of the error lists, which are known by the heading above them."""
-        entries, heading = {}, ""
-        for line in self._units if self.kind in ("dtl", "spk") else ():
-            if match := _LIST_HEADING.match(line):
-                heading = match[1].lower()
-            elif match := _LIST_ENTRY.fullmatch(line):
-                # Two lists may hold the very same line.
-                subject = f"{'listed' if line in entries else heading} {match[2]}"
-                fields = {"": match[1], "place in the list": line.partition(":")[0].strip()}
-                entries[line] = Row("list", match[2], subject, fields, {"": "number"})
-        return entries
+
+def _unnumbered(lines: list[str]) -> Iterator[str]:
+    """An error list's entries under its name, as one more entry renumbers all that follow."""
+    heading, number = "", 0
+    for line in lines:
+        if match := _LIST_HEADING.match(line):
+            heading, number = match[1].lower(), 0
+        elif match := _NUMBERED_ENTRY.fullmatch(line):
+            number += 1
+            line = f"{heading} {match[3]} (times {match[2]})" if match[1] == str(number) else line
+        yield line
 
 
 def _excerpts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

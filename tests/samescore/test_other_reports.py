@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from contextlib import suppress
 from functools import cache
 
 import pytest
@@ -20,6 +21,7 @@ COMMANDS = [
         "wer ref.txt old.txt new.trn --utt2spk utt2spk --alignments",
         "wer ref.zh hyp.zh --characters --top 0",
         "kws ref.hits hyp.hits --duration 3600",
+        "kws ref.rttm old.xml new.xml --ecf ecf.xml --kwlist kwlist.xml --by oov",
     )
     for form in ("", " --json")
 ]
@@ -30,7 +32,8 @@ UNCOMPARED = re.compile(rb'samescore:[\d.]+|(?i:creation.date)[:= ]+"[^"]*')
 def output(name):
     if name in SAVED:
         return SAVED[name]
-    return samescore(*name.split(), cwd=FIXTURES / "analysis", check=True).stdout.encode()
+    folder = FIXTURES / ("kws-nist" if "--ecf" in name else "analysis")
+    return samescore(*name.split(), cwd=folder, check=True).stdout.encode()
 
 
 @pytest.mark.parametrize("name", [*SAVED, *COMMANDS])
@@ -56,6 +59,19 @@ def test_no_change_of_one_character_passes(name):
         assert not compare(text, changed).same, text[max(at - 60, 0) : at + 1]
     for extra in (b"A new line: 3\n" + text, text + b"A new line: 3\n", text[: len(text) // 2]):
         assert not compare(text, extra).same
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_damaged_report_is_no_crash(tmp_path, name):
+    rng, text = random.Random(0), SAVED[name]
+    for _ in range(25):
+        at = rng.randrange(len(text))
+        filling = rng.choice([b"", b"\n", b"  ", b"\xe9", b".", b"|", b"{}", b"-"])
+        damaged = text[:at] + filling + text[at + rng.choice([0, 1, 5, 60]) :]
+        found = compare(text, damaged, tolerance=1, ignore_paths=rng.random() < 0.5)
+        assert found.verdict != "trouble"
+        with suppress(SamescoreError):
+            conditions(tmp_path, damaged)
 
 
 @pytest.mark.parametrize(
@@ -141,13 +157,20 @@ def test_each_ranked_system_is_a_condition(tmp_path, name):
     assert found.keys() == {"old.txt", "new.trn"} and found["old.txt"] == 64.18
 
 
-@pytest.mark.parametrize("name", ["kws.txt", "kws.json", *COMMANDS[6:]])
+@pytest.mark.parametrize("name", ["kws.txt", "kws.json", *COMMANDS[6:8]])
 def test_a_table_of_keyword_searches(tmp_path, name):
     atwv = round(100 * json.loads(SAVED["kws.json"])["atwv"], 2)
     assert conditions(tmp_path, output(name)) == {"0": atwv}
     assert "ATWV (%)" in samescore("table", tmp_path / "0").stdout
     with pytest.raises(SamescoreError, match="both word accuracies and ATWVs"):
         conditions(tmp_path, output(name), WER)
+
+
+@pytest.mark.parametrize("name", COMMANDS[8:])
+def test_each_ranked_search_is_a_condition(tmp_path, name):
+    systems = json.loads(output(COMMANDS[9]))["systems"]
+    expected = {system["name"].removesuffix(".xml"): 100 * system["atwv"] for system in systems}
+    assert conditions(tmp_path, output(name)) == pytest.approx(expected, abs=0.006)
 
 
 def test_one_run_of_sclite_is_one_condition(tmp_path):
