@@ -93,11 +93,16 @@ SPEECH = {
     "words": Speech(20_000, 20, 30_000, 0.12),
     "corpus": Speech(100_000, 20, 60_000, 0.12, shuffled=True),
     "longform": Speech(8, 9_000, 8_000, 0.18),
+    "lectures": Speech(4, 5_000, 8_000, 0.18),
+    "calls": Speech(4_480, 10, 4_000, 0.15),
+    "talks": Speech(4, 2_000, 4_000, 0.15),
     "commands": Speech(10_000, 4, 11, 0.19),
     "prompts": Speech(2_000, 13, 30_000, 0.12),
     "noisy": Speech(20_000, 20, 30_000, 0.9),
     "cjk": Speech(20_000, 20, 30_000, 0.12, cjk=True),
 }
+# The corpora that are written as stm and ctm, and how many segments make one recording.
+SEGMENTS_PER_RECORDING = {"calls": 56, "talks": 1}
 SEARCHES = {
     "kws-tiny": Search(3, 10, 10, 10),
     "kws-dev": Search(2_000, 11_000, 15_000, 150_000),

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from benchmarks.corpora import SEARCHES, SPEECH, Words
+from benchmarks.corpora import SEARCHES, SEGMENTS_PER_RECORDING, SPEECH, Words, zipf_sampler
 
 
 def timed_lines(rng: random.Random, words: Words, scored: bool = True, unit: int = 1) -> str:
@@ -27,6 +27,33 @@ def octal(text: str) -> str:
     return "".join(chr(byte) if byte < 128 else f"\\{byte:o}" for byte in text.encode())
 
 
+def timed_files(
+    corpus: str, rng: random.Random, references: dict[str, Words], hypotheses: dict[str, Words]
+) -> dict[str, str]:
+    """An stm with optional words, fragments and alternations, and a ctm with confidences."""
+    sample = zipf_sampler(rng, SPEECH[corpus].vocabulary)
+    per_recording = SEGMENTS_PER_RECORDING[corpus]
+
+    def marked(word: str) -> str:
+        forms = [word, f"({word})", f"{word[:2]}-", f"{{ {word} / {' '.join(sample(2))} / @ }}"]
+        return rng.choices(forms, [92, 4, 1, 3])[0]
+
+    stm = [f';; LABEL "{title[0]}" "{title}" ""\n' for title in ("Overall", "Female", "Male")]
+    ctm = []
+    clock = 0.0
+    for at, (key, words) in enumerate(references.items()):
+        recording, segment = divmod(at, per_recording)
+        start = clock = clock + rng.uniform(0.1, 3) if segment else 0
+        for word in hypotheses[key]:
+            ctm.append(f"r{recording:05d} A {clock:.2f} 0.28 {word} {rng.uniform(0.3, 1):.2f}\n")
+            clock += 0.3
+        is_ignored = segment and rng.random() < 0.02
+        text = "ignore_time_segment_in_scoring" if is_ignored else " ".join(map(marked, words))
+        times, labels = f"{start:.2f} {clock:.2f}", f"<O,{'FM'[recording % 2]}>"
+        stm.append(f"r{recording:05d} A r{recording:05d}_a {times} {labels} {text}\n")
+    return {"ref.stm": "".join(stm), "hyp.ctm": "".join(ctm)}
+
+
 def speech_files(name: str, rng: random.Random, scale: float) -> dict[str, str]:
     """A name such as `words+files` adds other forms of the same transcripts."""
     corpus, _, extra = name.partition("+")
@@ -42,6 +69,10 @@ def speech_files(name: str, rng: random.Random, scale: float) -> dict[str, str]:
     }
     for path, table in (("ref.txt", references), ("hyp.txt", hypotheses)):
         files[path] = "".join(" ".join([key, *words]) + "\n" for key, words in table.items())
+        lines = (" ".join([*words, f"({key})\n"]) for key, words in table.items())
+        files[path.replace("txt", "trn")] = "".join(lines)
+    if corpus in SEGMENTS_PER_RECORDING:
+        files.update(timed_files(corpus, rng, references, hypotheses))
     if speech.cjk:
         files["rec.mlf"] = octal(files["rec.mlf"])
     if extra == "timit":

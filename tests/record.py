@@ -17,7 +17,8 @@ def record(folder, name, command):
         done = Case(folder, name, "", 0, "", command).run(Path(scratch))
     (folder / "expected").mkdir(exist_ok=True)
     (folder / "expected" / f"{name}.out").write_bytes(steady(done.stdout))
-    kind, needle = ("error", "ERROR") if done.returncode else ("same", "-")
+    refusal = "Error" if "sclite" in command else "ERROR"
+    kind, needle = ("error", refusal) if done.returncode else ("same", "-")
     with open(folder / "cases.tsv", "a", encoding="utf-8") as table:
         print(name, kind, done.returncode, needle, command, sep="\t", file=table)
 

@@ -27,6 +27,8 @@ def imported(*argv, folder=FIXTURES):
         ("wer", "align-text ark:ref ark:hyp ark,t:-", " ; "),
         ("wer", "compute-wer-bootci ark:ref ark:hyp", "Conf Interval"),
         ("atwv-io", "compute-atwv 3600 ark:ref ark:hyp", "ATWV"),
+        ("sclite-trn", "sclite -r ref.trn -h hyp.trn -i rm -c -o all dtl stdout", "Sum/Avg"),
+        ("sclite-timed", "sclite -r ref.stm stm -h hyp.ctm ctm -F -D -o all lur stdout", "NCE"),
     ],
 )
 def test_launcher(folder, command, in_stdout):

@@ -17,7 +17,7 @@ from nist_compat.formats.marks import (
     OPEN,
     first_choices,
 )
-from nist_compat.formats.rows import Rows, consecutive, run_bounds
+from nist_compat.formats.rows import LATEST_SECONDS, Rows, consecutive, run_bounds
 from nist_compat.formats.stm import SegmentCorpus, Segments
 from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError, shown
@@ -117,41 +117,42 @@ class TimedWords:
 
 
 class Shares:
-    """Segment n gets the rows `rows[n]` of a ctm."""
+    """Segment n gets the rows `rows[n]` of a ctm.
+
+    `latecomers` lists the rows that came after their time, when their segment had been passed.
+    """
 
     def __init__(self, segments: Segments, midpoints: array[float]) -> None:
         nothing = array("q", [0]) * len(segments.rows)
         self.rows = Transcripts(array("i"), nothing, nothing[:])
+        self.latecomers: list[int] = []
         self._ends = segments.ends
         self._midpoints = midpoints
 
-    def deal(self, segments: Sequence[int], rows: Sequence[int], last_segment: int) -> None:
+    def deal(self, segments: Sequence[int], rows: Sequence[int], last_segment: Index) -> None:
         """Each segment in turn takes rows until one is past its end. The last takes the rest."""
-        at: Index = len(self.rows.tokens)
-        self.rows.tokens.extend(consecutive(rows.start, rows.stop) if type(rows) is range else rows)
-        _deal(self.rows, at, array("i", segments), last_segment, self._ends, self._midpoints)
-
-
-def _deal(
-    shares: Transcripts,
-    at: Index,
-    segments: Int32s,
-    last_segment: Index,
-    segment_ends: Float32s,
-    midpoints: Float64s,
-) -> None:
-    rows: Int32s = shares.tokens
-    starts: Int64s = shares.starts
-    ends: Int64s = shares.ends
-    index: Index
-    for index in range(len(segments)):
-        segment: Index = segments[index]
-        starts[segment] = at
-        while at < len(rows) and (
-            segment == last_segment or midpoints[rows[at]] < segment_ends[segment]
-        ):
-            at += 1
-        ends[segment] = at
+        dealt: Int32s = (
+            consecutive(rows.start, rows.stop) if type(rows) is range else array("i", rows)
+        )
+        first: Index = len(self.rows.tokens)
+        self.rows.tokens.frombytes(bytes(dealt))
+        starts: Int64s = self.rows.starts
+        ends: Int64s = self.rows.ends
+        end_times: Float32s = self._ends
+        midpoints: Float64s = self._midpoints
+        passed: cython.double = -LATEST_SECONDS
+        at: Index = 0
+        segment: Index
+        for segment in segments:
+            starts[segment] = first + at
+            while at < len(dealt) and (
+                segment == last_segment or midpoints[dealt[at]] < end_times[segment]
+            ):
+                if midpoints[dealt[at]] < passed:
+                    self.latecomers.append(dealt[at])
+                at += 1
+            ends[segment] = first + at
+            passed = end_times[segment]
 
 
 def _relabel(tokens: Int32s, new_ids: Int32s) -> None:

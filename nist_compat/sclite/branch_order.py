@@ -8,7 +8,9 @@ from __future__ import annotations
 
 from array import array
 
+from scoring_core.align.choices import MOST_NETWORK_TOKENS
 from scoring_core.align.lexicon import BAR, CLOSE, OPEN
+from scoring_core.errors import LimitError
 from scoring_core.transcripts import Transcripts, end_to_end
 
 # What -c does to a word. A LATE one is split again after the words that start where it does.
@@ -115,6 +117,8 @@ def _endings(
                 found.append((turns.get(last, 0), [*start, last]))
             else:
                 inner, inner_bar = _endings(last, turns)
+                if len(start) * len(inner) > MOST_NETWORK_TOKENS:
+                    raise LimitError("an utterance's alternations nest too much to be split by -c")
                 found += [(turn, start + ending) for turn, ending in inner]
                 bar = inner_bar if len(inner) > 1 else bar
         if not branch:

@@ -44,6 +44,23 @@ class Channels:
             if options.trim_hypothesis:
                 self._trim_words(channel, alternations, words)
             self.shares.deal(channel.kept, channel.rows, channel.segments[-1])
+        self._note_disorder()
+
+    def _note_disorder(self) -> None:
+        """sclite sorts nothing, so words can join the wrong segment."""
+        ends = self._segments.ends
+        for row in self.shares.latecomers[:1]:
+            problem = "this word is out of time order, so it is scored in a later segment"
+            note(f"{self._timed.rows.error(row, problem)}; sort the file by time")
+        early = (
+            at
+            for channel in self.all
+            for before, at in zip(channel.kept, channel.kept[1:], strict=False)
+            if ends[at] < ends[before]
+        )
+        if (at := next(early, None)) is not None:
+            problem = "this segment ends before the previous one, which therefore takes its words"
+            note(str(self._segments.rows.error(at, problem)))
 
     def _in_step(self) -> list[Channel] | None:
         """sclite's way: a run of segments gets the next run of words, if that is its channel's."""

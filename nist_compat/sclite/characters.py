@@ -53,6 +53,17 @@ def first_invalid_utf8(data: Bytes, at: Index) -> int:
     return -1
 
 
+def first_invalid_two_byte(data: Bytes, at: Index) -> int:
+    """As `first_invalid_utf8`, for gb and euc. sclite would swallow a space as a second byte."""
+    while at < len(data):
+        if data[at] > 0x7F:
+            if at + 1 == len(data) or data[at + 1] < ord("0"):
+                return at
+            at += 1
+        at += 1
+    return -1
+
+
 def has_capitals(text: Bytes) -> bool:
     found: Byte = 0
     at: Index

@@ -17,6 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from nist_compat.sclite.encoding import Encoding
     from nist_compat.sclite.options import Input, Options
     from nist_compat.sclite.words import Words
     from scoring_core.transcripts import Transcripts
@@ -28,19 +29,21 @@ class Text:
     def __init__(self, path: str, options: Options) -> None:
         self.path = path
         text = clean_text(read_input(path), path)
-        if options.encoding.is_utf8 and not text.isascii():
-            _require_utf8(text, path)
+        if (options.encoding.is_utf8 or options.encoding.is_two_byte) and not text.isascii():
+            _require_encoding(text, path, options.encoding)
         self.comments = Rows(text, path).comments if b";" in text else []
         self.text = text if options.case_sensitive else options.encoding.lower(text)
 
 
-def _require_utf8(text: bytes, path: str) -> None:
-    from nist_compat.sclite.characters import first_invalid_utf8
+def _require_encoding(text: bytes, path: str, encoding: Encoding) -> None:
+    """Comments may be in any."""
+    from nist_compat.sclite.characters import first_invalid_two_byte, first_invalid_utf8
 
+    first_invalid = first_invalid_utf8 if encoding.is_utf8 else first_invalid_two_byte
     at = 0
-    while (at := first_invalid_utf8(text, at)) >= 0:
+    while (at := first_invalid(text, at)) >= 0:
         if not text.startswith((b";;", b"**"), text.rfind(b"\n", 0, at) + 1):
-            problem = "this is not UTF-8; convert the file, or name its encoding with -e"
+            problem = f"this is not {encoding.name}; convert the file, or name its encoding with -e"
             raise InputError(problem, path, line_number(text, at))
         at = text.find(b"\n", at) + 1 or len(text)
 

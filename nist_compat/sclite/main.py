@@ -65,18 +65,23 @@ def _run(options: Options) -> None:
     writer.say(b"\nUnsuccessful Completion\n" if writer.failed else b"\nSuccessful Completion\n")
 
 
+def _explain_usage(error: UsageError) -> None:
+    from nist_compat.sclite.usage import USAGE
+
+    warn(USAGE)
+    if isinstance(error, IllegalArgumentError):
+        show([b"Illegal argument: %b\n" % os.fsencode(str(error))])
+    else:
+        warn(f"sclite: Error, {error}\n")
+
+
 def main(argv: list[str]) -> int:
     try:
-        _run(Options(argv[1:]))
-        return 0
-    except UsageError as error:
-        from nist_compat.sclite.usage import USAGE
-
-        warn(USAGE)
-        if isinstance(error, IllegalArgumentError):
-            show([b"Illegal argument: %b\n" % os.fsencode(str(error))])
-        else:
-            warn(f"sclite: Error, {error}\n")
+        try:
+            _run(Options(argv[1:]))
+            return 0
+        except UsageError as error:
+            _explain_usage(error)
     except VerbatimError as error:
         warn(str(error))
     except SamescoreError as error:

@@ -22,6 +22,7 @@ from scoring_core.align.alignments import GAP
 from scoring_core.align.choices import Choices
 from scoring_core.align.lexicon import BAR, CLOSE, EMPTY, FRAGMENT, OPEN, OPTIONAL
 from scoring_core.align.rules import DELETION, HIT, INSERTION, SUBSTITUTION, Rule
+from scoring_core.errors import LimitError
 
 if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
@@ -42,6 +43,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+MOST_CELLS = 1 << 28  # A gigabyte. Only thousands of branches side by side need more.
 _OPTIONAL = cython.declare(Byte, OPTIONAL)
 _FRAGMENT = cython.declare(Byte, FRAGMENT)
 _EMPTY = cython.declare(Byte, EMPTY)
@@ -273,6 +275,10 @@ class Network:
                     slot_count += 1
         if len(self.cells) < slot_count * self.columns.size:
             with cython.gil:
+                if slot_count * self.columns.size > MOST_CELLS:
+                    raise LimitError(
+                        "an utterance has too many branches for its length; score it in segments"
+                    )
                 self.cells = array("f", [_UNREACHED]) * (slot_count * self.columns.size)
 
         for state in range(self.columns.size):

@@ -37,10 +37,8 @@ def summary(system: System, page: Page, as_counts: bool) -> list[bytes]:
             columns[index][at] = getattr(speakers[at], name)
             cells[index][at] = b"%5d*" % columns[index][at]
         spreads[index] = formatted(b"%5.1f+", statistics(_without(columns[index][:-1], silent)), 1)
-    if len(silent) > 1:
-        note(
-            "as in sclite, the rows marked + are wrong if several speakers have no reference words"
-        )
+    if silent and not all(_without(columns[1][:-1], silent)):
+        note("as in sclite, the figures marked + count a speaker who has no reference words")
 
     unit = b"# Chr" if any(details.characters for details in set(system.details)) else b"# Wrd"
     titles = [b" SPKR", b" # Snt", unit, b"Corr", b" Sub", b" Del", b" Ins", b" Err", b"S.Err"]
