@@ -34,10 +34,13 @@ class Case(NamedTuple):
 
 
 def cases(*prefixes):
-    """The cases of every folder whose name starts with one of the prefixes."""
+    """The cases of every folder whose name starts with one of the prefixes.
+
+    sclite's cases are given only if they are named: many hold feedback or plots, and no report.
+    """
     found = []
     for table in sorted(FIXTURES.glob("*/cases.tsv")):
-        if table.parent.name.startswith(prefixes or ""):
+        if table.parent.name.startswith(prefixes or ("atwv", "hmmscore", "hresults", "wer")):
             for row in table.read_text(encoding="utf-8").splitlines():
                 name, kind, status, in_stderr, command = row.split("\t")
                 found.append(Case(table.parent, name, kind, int(status), in_stderr, command))

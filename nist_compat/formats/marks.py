@@ -59,6 +59,23 @@ def read_marks(
     return lexicon
 
 
+def split_tags(word: bytes) -> tuple[bytes, list[bytes]]:
+    """A word as sclite compares it, which may be EMPTY, and the two tags of `word;tag;tag` if any.
+
+    A backslash protects a `;`, and is dropped. A mark, or a plain `@`, comes back as it is.
+    """
+    if word.startswith(b"{") or word == b"@":
+        return without_star(word), []
+    fields = (word.replace(b"\\;", b"\n").replace(b"\\", b"") + b";").split(b";")
+    fields = [field.replace(b"\n", b";") for field in fields]
+    text = without_star(fields[0])
+    return EMPTY if text == b"@" else text, fields[1:3] if len(fields) > 2 else []
+
+
+def without_star(word: bytes) -> bytes:
+    return word.removesuffix(b"*") or word
+
+
 def first_choices(transcripts: Transcripts, words: Vocabulary) -> Transcripts:
     """The transcripts without marks: each alternation gives way to its first branch."""
     opening: Index = words.find(OPEN)

@@ -7,6 +7,7 @@ from array import array
 from nist_compat.formats.ctm import Shares, TimedWords, by_channel, unknown_channel
 from nist_compat.formats.rows import consecutive
 from nist_compat.sclite.console import VerbatimError, note, warn
+from scoring_core.errors import shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from nist_compat.formats.stm import Segments
     from nist_compat.sclite.options import Options
     from scoring_core.runtime.vocabulary import Vocabulary
+
+LONGEST_NAME = 500
 
 
 class Channel:
@@ -129,4 +132,4 @@ class Channels:
 
 
 def _quoted(channel: tuple[bytes, bytes]) -> str:
-    return (b"'%b' '%b'" % channel).decode(errors="surrogateescape")
+    return "'{}' '{}'".format(*(shown(name, LONGEST_NAME) for name in channel))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from scoring_core.errors import SamescoreError
+from scoring_core.runtime.console import write_stderr
 from scoring_core.runtime.output import WholeFile
 
 TYPE_CHECKING = False
@@ -19,13 +20,7 @@ class VerbatimError(SamescoreError):
 
 
 def warn(*lines: str) -> None:
-    try:
-        with open(2, "wb", closefd=False) as stderr:
-            stderr.write("".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
-    except BrokenPipeError:
-        raise
-    except OSError:
-        pass  # There is nowhere left to complain, and the score is still good.
+    write_stderr("".join(f"{line}\n" for line in lines))
 
 
 def note(text: str) -> None:

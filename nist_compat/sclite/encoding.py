@@ -21,7 +21,6 @@ PROFILES = {
     "babel_guarani": "ÁÃÉÍÑÓÕÚÝĨŨẼỸ",
     "ukrainian": "".join(c for c in map(chr, range(0x400, 0x500)) if c.isupper() and c != "\u04c0"),
 }
-_LONG_TEXT_BYTES = 1 << 18  # Not copying such a text saves a tenth of sclite-corpus.
 _TURKISH_I = {"I": "\u0131", "\u0130": "i"}
 _LATIN_CAPITALS = bytes(range(0xC0, 0xE0))
 _LATIN_SMALL = bytes(range(0xE0, 0x100))
@@ -38,11 +37,6 @@ class Encoding:
             self._small |= _TURKISH_I
 
     def lower(self, text: bytes) -> bytes:
-        if len(text) > _LONG_TEXT_BYTES and self.name == "ascii":
-            from nist_compat.sclite.characters import has_capitals
-
-            if not has_capitals(text):
-                return text
         return self._recased(text, bytes.lower, (_LATIN_CAPITALS, _LATIN_SMALL), self._small)
 
     def upper(self, text: bytes) -> bytes:

@@ -11,7 +11,7 @@ from scoring_core.align.aligner import align
 from scoring_core.align.rules import SCLITE
 from scoring_core.errors import InputError, LimitError, TooLongError, place
 from scoring_core.runtime.files import read_input
-from scoring_core.runtime.text import clean_text, line_number
+from scoring_core.runtime.text import checked_text, line_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,17 +22,26 @@ if TYPE_CHECKING:
     from nist_compat.sclite.words import Words
     from scoring_core.transcripts import Transcripts
 
+LONG_TEXT_BYTES = 1 << 20  # Not copying such a text saves a fifth of sclite-corpus.
+
 
 class Text:
     """A file's `text`, in small letters unless -s is given, and its `comments` as written."""
 
     def __init__(self, path: str, options: Options) -> None:
         self.path = path
-        text = clean_text(read_input(path), path)
-        if (options.encoding.is_utf8 or options.encoding.is_two_byte) and not text.isascii():
-            _require_encoding(text, path, options.encoding)
-        self.comments = Rows(text, path).comments if b";" in text else []
-        self.text = text if options.case_sensitive else options.encoding.lower(text)
+        self.text = text = checked_text(read_input(path), path)
+        self.comments = Rows(text, path).comments if text.find(b";") >= 0 else []
+        encoding = options.encoding
+        if encoding.name == "ascii" and len(text) > LONG_TEXT_BYTES:
+            from nist_compat.sclite.characters import has_capitals
+
+            if options.case_sensitive or not has_capitals(text):
+                return
+        text = text[:]
+        if (encoding.is_utf8 or encoding.is_two_byte) and not text.isascii():
+            _require_encoding(text, path, encoding)
+        self.text = text if options.case_sensitive else encoding.lower(text)
 
 
 def _require_encoding(text: bytes, path: str, encoding: Encoding) -> None:

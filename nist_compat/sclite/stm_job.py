@@ -32,7 +32,7 @@ def score_stm(reference: Text, hypothesis: Input, options: Options) -> System:
     if not segments.runs:
         raise InputError("there are no segments to score", reference.path)
     said = segments.rows.words(written, BEST, options.encoding.is_two_byte)
-    timed = TimedWords(text.text, text.path, written, BEST, options.encoding.lower)
+    timed = TimedWords(text.text[:], text.path, written, BEST, options.encoding.lower)
     confidences = _confidences(timed.rows)
     channels = Channels(segments, timed, written, options)
     scored = array(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 
-from nist_compat.formats.marks import EMPTY, MARKS, OPEN, read_marks
+from nist_compat.formats.marks import EMPTY, MARKS, OPEN, read_marks, split_tags, without_star
 from nist_compat.formats.rows import consecutive
 from scoring_core.align import lexicon as kinds
 from scoring_core.runtime.vocabulary import Vocabulary
@@ -37,7 +37,7 @@ class Words:
             spellings = self.spellings()
             for token, word in enumerate(spellings if is_unusual else ()):
                 if word.translate(None, _UNUSUAL_BYTES) != word:
-                    spellings[token], tags = _parsed(word)
+                    spellings[token], tags = split_tags(word)
                     if tags:
                         self.tags[token] = tags
             self.lexicon = read_marks(spellings, options.optional, options.fragments)
@@ -66,7 +66,7 @@ class Words:
         lines = self._spaced.split(b"\n")
         lines = [line[1:-1] if line[:1] == b"{" and line[-1:] == b"}" else line for line in lines]
         self._pieces = split_lines(b"\n".join(lines), letters).transcripts
-        pieces = list(map(_without_star, letters.words()))
+        pieces = list(map(without_star, letters.words()))
         plain = lexicon.extend(pieces, bytes(kinds.EMPTY * (piece == b"@") for piece in pieces))
         optional = lexicon.extend(pieces, bytes([kinds.OPTIONAL]) * len(pieces))
         self._spellings = self._whole + pieces + [b"(%b)" % piece for piece in pieces]
@@ -109,17 +109,3 @@ class Words:
             positions = Transcripts(consecutive(0, len(side.tokens)), side.starts, side.ends)
             side = self.in_tie_order(positions, side.tokens).relabel(side.tokens)
         return self.split(side)
-
-
-def _parsed(word: bytes) -> tuple[bytes, list[bytes]]:
-    """`word;tag;tag` gives the word and both tags. A backslash protects a `;`, and is dropped."""
-    if word.startswith(b"{"):
-        return _without_star(word), []
-    parts = word.replace(b"\\;", b"\n").replace(b"\\", b"").split(b";")
-    text, *tags = (part.replace(b"\n", b";") for part in parts)
-    text = _without_star(text)
-    return EMPTY if text == b"@" else text, [*tags, b""][:2] if tags else []
-
-
-def _without_star(word: bytes) -> bytes:
-    return word.removesuffix(b"*") or word

@@ -22,7 +22,7 @@ from scoring_core.align.alignments import GAP
 from scoring_core.align.choices import Choices
 from scoring_core.align.lexicon import BAR, CLOSE, EMPTY, FRAGMENT, OPEN, OPTIONAL
 from scoring_core.align.rules import DELETION, HIT, INSERTION, SUBSTITUTION, Rule
-from scoring_core.errors import LimitError
+from scoring_core.errors import LimitError, SamescoreError
 
 if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
@@ -119,7 +119,7 @@ class _States:
                 self.open_alternations[2 * depth + 1] = ended
                 depth += 1
             elif not depth:
-                raise ValueError("a branch ends outside any alternation")
+                raise SamescoreError("a branch ends outside any alternation")
             else:
                 if previous & (_OPEN | _BAR):
                     current = self._add_word(current, _EMPTY, _GAP)
@@ -135,7 +135,7 @@ class _States:
                         ended = self.open_alternations[2 * depth + 1]
             previous = kind
         if depth:
-            raise ValueError("an alternation is not closed")
+            raise SamescoreError("an alternation is not closed")
         return 0
 
     @cython.cfunc

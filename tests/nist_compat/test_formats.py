@@ -3,7 +3,7 @@
 import pytest
 
 from nist_compat.formats.ctm import read_ctm
-from nist_compat.formats.marks import BEST, FIRST, LITERAL, read_marks
+from nist_compat.formats.marks import BEST, EMPTY, FIRST, LITERAL, read_marks, split_tags
 from nist_compat.formats.stm import read_stm
 from nist_compat.formats.trn import read_trn
 from scoring_core.align.aligner import align
@@ -79,6 +79,14 @@ def test_readings_of_alternations(text, best, first):
 def test_bad_trn(line, problem):
     with pytest.raises(InputError, match=f"ref.trn:3: .*{problem}"):
         trn(f"a (v)\n\n{line}\n")
+
+
+def test_tags():
+    assert split_tags(b"a*;b") == (b"a", [b"b", b""])
+    assert split_tags(b"a\\;b\\c;d;e;f") == (b"a;bc", [b"d", b"e"])
+    assert split_tags(b"@;a")[0] == split_tags(EMPTY)[0] == EMPTY
+    for word in (b"*", b"@", b"{a;b}"):
+        assert split_tags(word) == (word, [])
 
 
 def test_stm():

@@ -75,6 +75,17 @@ def test_an_utterance_past_65535_words(sclite, build):
     assert scores(stdout) == [f"{size} 0 1 1"]
 
 
+@pytest.mark.parametrize("word", ["{ a / b }", "{ A / b }"])
+def test_files_large_enough_to_be_mapped(sclite, word, build):
+    if build == "uncompiled":
+        pytest.skip("megabytes are too slow uncompiled")
+    text = f";; {'x' * 3_000_000}\n"
+    files = {"ref": f"{text}{word} (s-1)", "hyp": f"{text}a (s-1)"}
+    assert scores(sclite(f"{TRN} -o pra stdout", **files)[1]) == ["1 0 0 0"]
+    files = {"ref": f"{text}f a s 0 1 {word}", "hyp": f"{text}f a 0 1 a"}
+    assert scores(sclite(f"{STM} -o pra stdout", **files)[1]) == ["1 0 0 0"]
+
+
 def test_det_without_a_wrong_word(sclite):
     ctm = "f A 0 1 a 0.5\nf A 1 1 b 0.7\nf A 1 1 c 0.9\n"
     assert sclite(f"{STM} -C det", ref="f A s 0 9 a b c\n", hyp=ctm)[0] == 0

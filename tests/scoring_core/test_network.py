@@ -21,7 +21,7 @@ from scoring_core.align.rules import (
     SUBSTITUTION,
 )
 from scoring_core.counts import Counts
-from scoring_core.errors import TooLongError
+from scoring_core.errors import SamescoreError, TooLongError
 from scoring_core.runtime.c_numbers import f32
 from tests.scoring_core.batches import from_ids
 
@@ -206,7 +206,7 @@ def test_a_long_recording(build):
 
 @pytest.mark.parametrize("tokens", ["{ a", "a }", "a / b", "{ a } }"])
 def test_unbalanced_marks_are_refused(tokens):
-    with pytest.raises(ValueError, match="alternation"):
+    with pytest.raises(SamescoreError, match="alternation"):
         align(*sides([(tokens.split(), [])]), SCLITE, lexicon())
 
 
