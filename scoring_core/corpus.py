@@ -27,7 +27,8 @@ class Corpus:
     """
 
     # A reader sets those of these that its format has.
-    format = ""  # How it was read, for the user.
+    format_name = ""
+    format_details = ""  # Such as the columns that were read.
     notes: tuple[str, ...] = ()  # What else the user should know of that.
     speakers: Sequence[str] | None = None
     file_names: Callable[[], list[bytes]] | None = None  # The paths that the ids were cut from.
@@ -50,6 +51,11 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.transcripts)
+
+    @property
+    def format(self) -> str:
+        """How it was read, for the user."""
+        return ", ".join(filter(None, (self.format_name, self.format_details)))
 
     def id(self, utterance: int) -> bytes:
         """Utterances without ids are numbered from 1."""
@@ -75,7 +81,7 @@ class Corpus:
             self.source,
             lambda at: self.place(utterances[at]),
         )
-        chosen.format = self.format
+        chosen.format_name, chosen.format_details = self.format_name, self.format_details
         return chosen
 
     def error(self, utterance: int, problem: str) -> InputError:

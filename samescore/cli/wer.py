@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import re
 from itertools import product
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -146,8 +147,8 @@ def wer(
             rule=rule,
             mode=mode,
             normalize=normalize,
-            ignore=" ".join(ignore or ()),
-            equal=equal or (),
+            ignore=[phrase for words in ignore or () for phrase in _phrases(words)],
+            equal=list(map(_phrases, equal or ())),
             ignore_case=ignore_case,
             characters=characters,
             keep_spaces=keep_spaces,
@@ -173,6 +174,11 @@ def wer(
 
             write_html(results, html)
     (print_document if as_json else print_report)(reference, ranking, top, alignments)
+
+
+def _phrases(words: str) -> list[str]:
+    """Double quotes round several words make them one phrase. Any other quote is a word's own."""
+    return [phrase or word for phrase, word in re.findall(r'"(\w[^"]* [^"]*\w)"|(\S+)', words)]
 
 
 def _refuse_to_overwrite(path: str) -> None:

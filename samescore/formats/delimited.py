@@ -4,18 +4,25 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
-from operator import itemgetter
+from itertools import islice, product
 
+from samescore.formats.headings import ID_NAMES, is_known, plain_name, role
 from samescore.formats.inputs import Input, decoded, encoded
-from samescore.formats.tables import ID_NAMES, KNOWN_NAMES, Table, plain_name
+from samescore.formats.tables import MOST_COLUMNS_SHOWN, Table
 from scoring_core.errors import InputError, shown
 from scoring_core.runtime.files import MOST_BYTES
 
+Row = tuple[int, list[str]]  # Its first line, and its cells.
+
+DELIMITERS = ",;|\t"
 MOST_TITLE_LINES = 10
 _DELIMITER = r'\A\s*(?:"[^"]*"|[^\t,;|"\n])*([\t,;|])'
 # Tabs and bars are not looked for inside quotes, where a stray quote would hide whole rows.
 _QUOTED_CELL = r'"(?<![^%s\n]")[^"%s]*(?:""[^"%s]*)*"(?![^%s\n])'
+
+
+class NoTableError(InputError):
+    """Lines of text, whatever their extension says."""
 
 
 def has_tsv_heading(file: Input) -> bool:
@@ -29,7 +36,7 @@ def has_csv_heading(file: Input) -> bool:
 def has_heading_or_quotes(file: Input) -> bool:
     """Whether two columns parted by a tab need more care than Kaldi's text does."""
     rows = [decoded(line).split("\t") for line in islice(file.sample.values(), MOST_TITLE_LINES)]
-    headed = _heading_index(rows, set()) == 0 and len(rows[0][-1].split()) <= 2
+    headed = _heading_index(rows, set()) == 0 or _may_be_heading(rows)
     return headed or (b'\t"' in file.text and _is_quoted(file.text, "\t"))
 
 
@@ -38,94 +45,126 @@ def parse_tsv(file: Input) -> Table:
 
 
 def parse_csv(file: Input) -> Table:
-    """The delimiter is the first that a line has: a comma, a semicolon, a bar or a tab."""
+    """The delimiter is the one between known headings, or else the first that a line has."""
     lines = list(map(decoded, islice(file.sample.values(), MOST_TITLE_LINES)))
-    if lines and plain_name(lines[0].strip('"')) in KNOWN_NAMES:  # The only column.
+    if lines and is_known(lines[0].strip('"')):  # The only column.
         return _parse(file, ",")
+    for line, delimiter in product(lines, DELIMITERS):
+        if _is_heading(line, delimiter, file):
+            return _parse(file, delimiter)
     found = next(filter(None, (re.match(_DELIMITER, line) for line in lines)), None)
     return _parse(file, found[1] if found else ",")
 
 
 def _first_line_is_heading(file: Input, delimiter: str) -> bool:
-    """Without an extension to say so, it takes two names that are known, or one that was given."""
-    cells = decoded(next(iter(file.sample.values()), b"")).split(delimiter)
-    names = {plain_name(cell.strip('"')) for cell in cells}
-    return len(cells) > 1 and (len(names & KNOWN_NAMES) > 1 or bool(names & _given_names(file)))
+    return _is_heading(decoded(next(iter(file.sample.values()), b"")), delimiter, file)
+
+
+def _is_heading(line: str, delimiter: str, file: Input) -> bool:
+    """It takes two names that are known, or one that was given, and no id before some words."""
+    cells = [cell.strip('"') for cell in line.split(delimiter)]
+    if len(cells) < 2 or (
+        " " in cells[0].strip() and not is_known(cells[0]) and ":" not in cells[0]
+    ):
+        return False
+    return sum(map(is_known, cells)) > 1 or not _given_names(file).isdisjoint(
+        map(plain_name, cells)
+    )
 
 
 def _given_names(file: Input) -> set[str]:
     names = (*file.reading.columns, file.file.column)
-    return {plain_name(name) for name in names if name and not name.isdigit()}
+    return {plain_name(name) for name in names if isinstance(name, str) and not name.isdigit()}
 
 
 def _parse(file: Input, delimiter: str) -> Table:
     numbered = list(_rows(file.text, delimiter, file.name))
-    if not numbered:
-        raise InputError("this table is empty", file.name)
-    start = _heading_index([row for _, row in numbered[:MOST_TITLE_LINES]], _given_names(file))
-    first = numbered[start or 0][1]
-    width = len(first)
-    has_ids = start is None or not set(ID_NAMES).isdisjoint(map(plain_name, first))
-    rows, lines = [], []
-    for line, row in numbered[0 if start is None else start + 1 :]:
-        if start is not None and row == first and width > 1:  # `cat` has joined two tables.
-            continue
-        if has_ids and not any(row):  # A spreadsheet's blank row.
-            continue
-        if len(row) == width - 1 and delimiter == "\t":  # Editors drop a tab at a line's end.
-            row.append("")
-        if len(row) != width and (len(row) < width or any(map(str.strip, row[width:]))):
-            problem = f"this row has {len(row)} cells, and the first has {width}"
-            if len(row) > width:
-                problem += f"; a cell that holds {delimiter!r} needs quotes round it"
-            raise InputError(problem, file.name, line)
-        rows.append(row)
-        lines.append(line)
+    top = [row for _, row in numbered[:MOST_TITLE_LINES]]
+    start = _heading_index(top, _given_names(file))
+    if start is None:
+        return _without_heading(numbered, delimiter, file)
+    names = top[start]
+    roles = list(map(role, names))
+    # `cat` repeats the heading, and a spreadsheet's blank row is all delimiters.
+    skipped = [names, [""] * len(names) * any(name in ID_NAMES for name in roles)]
+    numbered = [item for item in numbered[start + 1 :] if item[1] not in skipped or not names[1:]]
+    if len(names) == 2 and names[1] in ("0", "1"):  # As pandas numbers columns that have no names.
+        roles = ["id", "text"]
+    return _table(numbered, names, roles, delimiter, file.name)
 
-    def column(at: int) -> list[str]:
-        return list(map(itemgetter(at), rows))
 
-    keyed = (width == 2 or (start is None and width > 2)) and all(
-        len(row[0].split()) == 1 for row in rows
+def _without_heading(numbered: list[Row], delimiter: str, file: Input) -> Table:
+    """Its columns are named by number. Two are an id and a text."""
+    numbered = [item for item in numbered if any(item[1])]
+    rows = [row for _, row in numbered]
+    width = max((at for row in rows for at, cell in enumerate(row, 1) if cell.strip()), default=0)
+    has_numbers = any(str(name).isdigit() for name in (*file.reading.columns, file.file.column))
+    if max(map(len, rows), default=0) < 2 and not has_numbers:
+        raise NoTableError(f"this has no heading and no {delimiter!r}", file.name)
+    names = [str(number) for number in range(1, max(width, 2) + 1)]
+    roles = [""] * len(names)
+    if all(len(row[0].split()) == 1 for row in rows):
+        roles[0] = "id"
+        if len(names) == 2 and (has_numbers or not _may_be_heading(rows[:MOST_TITLE_LINES])):
+            roles[1] = "text"
+    table = _table(numbered, names, roles, delimiter, file.name)
+    first = ", ".join(shown(encoded(cell), 30) for cell in rows[0][:MOST_COLUMNS_SHOWN])
+    table.description = (
+        f"{first}, if the first row is a heading; if not, numbers from 1 to {names[-1]}"
     )
-    if start is not None:
-        roles = list(map(plain_name, first))
-        if keyed and width == 2 and roles[0] not in KNOWN_NAMES | _given_names(file):
-            roles[0] = "id"
-        return Table(file.name, first, column, lines.__getitem__, roles)
-    if width == 1 and not (file.file.column or any(file.reading.columns)):
-        problem = f"this has no heading and no {delimiter!r}; if it is not a table, say"
-        raise InputError(f"{problem} {file.option} text or {file.option} sentences", file.name)
-    names = [str(number) for number in range(1, width + 1)]
-    roles = ["id", "text" if width == 2 else ""] if keyed else [""]
-    table = Table(file.name, names, column, lines.__getitem__, roles)
-    examples = (
-        f"{name} ({shown(encoded(cell), 20)})" for name, cell in zip(names, first, strict=True)
-    )
-    table.description = ", ".join(examples)
     return table
 
 
+def _table(
+    numbered: list[Row], names: list[str], roles: list[str], delimiter: str, source: str
+) -> Table:
+    width = len(names)
+    for line, row in numbered:
+        if len(row) == width - 1 and delimiter == "\t":  # Editors drop a tab at a line's end.
+            row.append("")
+        if len(row) != width and (len(row) < width or any(map(str.strip, row[width:]))):
+            problem = f"this row has {len(row)} cells, and the table has {width} columns"
+            if len(row) > width and delimiter in ",;":
+                problem += f"; a cell that holds {delimiter!r} needs quotes round it"
+            raise InputError(problem, source, line)
+
+    def column(at: int) -> list[str]:
+        return [row[at] for _, row in numbered]
+
+    return Table(source, names, column, lambda row: numbered[row][0], roles)
+
+
 def _heading_index(rows: list[list[str]], given: set[str]) -> int | None:
-    """Which row has the headings. A title may stand above it, alone in its row."""
+    """Which row has a known or given heading. A title may stand above it, alone in its row."""
     for at, row in enumerate(rows):
-        names = set(map(plain_name, row))
-        known = len(names & KNOWN_NAMES)
-        if names & given or known > 1 or (known and not _has_digit(row[0])):
+        known = sum(map(is_known, row))
+        is_named = not given.isdisjoint(map(plain_name, row))
+        if (
+            is_named
+            or known > 1
+            or (known and not _has_digit(row[0]))
+            or row in (["0", "1"], ["", "0"])
+        ):
             return at
         if sum(map(bool, row)) > 1:
-            # Names that are not known still differ from the ids below them.
-            below = [row[0] for row in rows[at + 1 :]]
-            unlike = below and all(map(_has_digit, below)) and not _has_digit(row[0])
-            return at if unlike else None
+            break
     return None
+
+
+def _may_be_heading(rows: list[list[str]]) -> bool:
+    """Whether the first of two columns' rows is less like the others than an utterance would be."""
+    first, *others = rows
+    if not others or len(first) != 2 or len(first[1].split()) != 1 or _has_digit(first[0]):
+        return False
+    sentences = sum(" " in row[-1].strip() for row in others)
+    return all(_has_digit(row[0]) for row in others) or 2 * sentences > len(others)
 
 
 def _has_digit(cell: str) -> bool:
     return any(map(str.isdigit, cell))
 
 
-def _rows(text: bytes, delimiter: str, source: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: bytes, delimiter: str, source: str) -> Iterator[Row]:
     """Each row that is not a blank line, and the line that it starts on."""
     is_raw = delimiter in "\t|" and not _is_quoted(text, delimiter)
     text = re.sub(rb"\n +(?=\n|\Z)", b"\n", text)  # Lines of spaces are blank too.

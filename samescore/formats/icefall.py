@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from samescore.formats.inputs import Input, decoded
+from samescore.formats.python_lists import printed_list_words
 from samescore.formats.tables import Table, table_of_records
 from scoring_core.errors import InputError
 
@@ -34,18 +35,8 @@ def parse_recogs(file: Input) -> Table:
 
 
 def _sentence(text: str, source: str, line: int) -> str:
-    """From a list as Python prints it. Some recipes write a plain sentence."""
-    if text == "[]":
-        return ""
-    if not text.startswith(("['", '["')) and text != "[":
-        return text
-    if text.endswith(("']", '"]')) and "\\" not in text:  # Parsing Python is far slower.
-        for separator in ("', '", "', \"", "\", '", '", "') if '"' in text else ("', '",):
-            text = text.replace(separator, " ")
-        return text[2:-2]
-    import ast
-
-    try:
-        return " ".join(ast.literal_eval(text))
-    except (SyntaxError, ValueError, TypeError, RecursionError):
-        raise InputError("this list of words is broken or cut short", source, line) from None
+    """Some recipes write a plain sentence in place of the list."""
+    words = printed_list_words(text)
+    if words == text and re.match(r"""\[($|['"])""", text):
+        raise InputError("this list of words is broken or cut short", source, line)
+    return words

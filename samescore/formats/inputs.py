@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Alternations = Literal["best", "first", "literal"]
 
 SAMPLE_BYTES = 1 << 16
+_ARCHIVES = (b"PK\3\4", b"BZh9", b"\xfd7zX", b"\x28\xb5\x2f\xfd", b"\xd0\xcf\x11\xe0")
 # In UTF-8, the characters outside ASCII that have Unicode's property White_Space.
 _WIDE_SPACE = (
     rb"\xc2[\x85\xa0]|\xe1\x9a\x80|\xe2(?:\x80[\x80-\x8a\xa8\xa9\xaf]|\x81\x9f)|\xe3\x80\x80"
@@ -68,7 +69,8 @@ class Reading:
         self.encoding = encoding
         self.splits_at_wide_spaces = splits_at_wide_spaces
         self.columns = columns
-        self.expects_sentences = False  # One file is said to be, so other plain lines are too.
+        self.plain_format = ""  # If one file is said to have no ids, other plain lines have none.
+        self._first_with: dict[bool, str] = {}  # The first input that is UTF-8, and that is not.
         self.vocabularies = Vocabularies()
         self.parsed: dict[tuple[object, str], Any] = {}  # By parser and file, for a second use.
 
@@ -81,6 +83,10 @@ class Reading:
         return content
 
     def text(self, data: Text, source: str) -> bytes:
+        if data[:4].startswith(_ARCHIVES):
+            raise InputError(
+                "this is a workbook or an archive; save it as CSV, or unpack it", source
+            )
         try:
             if self.encoding != "utf-8":
                 data = encoded(str(data, self.encoding, "surrogateescape"))
@@ -90,6 +96,25 @@ class Reading:
         except Utf16Error as error:
             advice = ", or name the files' encoding, as in --encoding utf-16"
             raise InputError(error.problem + advice, source, error.line) from None
+
+    def refuse_mixed_encodings(self, data: bytes, source: str) -> None:
+        """Whichever encoding were named, the same word would differ between the files."""
+        if "\0" in decoded(" ".encode(self.encoding)) and b"\0" not in data and b"\n" in data:
+            raise InputError(
+                f"this is not {self.encoding}; save all the files in one encoding", source
+            )
+        if not data.isascii() and b"\0" not in data:
+            sample = data.removeprefix(BYTE_ORDER_MARK)
+            sample = sample if sample[:SAMPLE_BYTES].isascii() else sample[:SAMPLE_BYTES]
+            outside_ascii = len(sample.translate(None, bytes(range(128))))
+            undecodable = len(sample) - len(sample.decode(errors="ignore").encode())
+            if outside_ascii:
+                self._first_with.setdefault(2 * undecodable < outside_ascii, source)
+            if len(self._first_with) == 2:
+                problem = f"this is not UTF-8, but {self._first_with[True]} is"
+                raise InputError(
+                    f"{problem}; save all the files in one encoding", self._first_with[False]
+                )
 
     def text_of(self, path: str) -> bytes:
         return self.text(self.content(path), path)
@@ -121,6 +146,7 @@ class Input:
 
     @cached_property
     def text(self) -> bytes:
+        self.reading.refuse_mixed_encodings(self.content, self.name)
         return self.reading.text(self.content, self.name)
 
     @cached_property

@@ -3,8 +3,9 @@
 import re
 from typing import Any
 
+from samescore.formats.headings import is_known
 from samescore.formats.inputs import Input, decoded
-from samescore.formats.tables import KNOWN_NAMES, Table, plain_name, table_of_records
+from samescore.formats.tables import Table, holds_columns, table_of_columns, table_of_records
 from scoring_core.errors import InputError
 
 
@@ -14,20 +15,27 @@ def is_json(file: Input) -> bool:
 
 def parse_json(file: Input) -> Table:
     values, starts, text = _values(file)
-    only = values[0] if len(values) == 1 else None
-    if isinstance(only, list):
-        return table_of_records(list(map(_record, only)), file.name)
-    given = {*file.reading.columns, file.file.column}
-    if isinstance(only, dict) and not any(
-        key in given or plain_name(key) in KNOWN_NAMES for key in only
-    ):
-        return table_of_records([{**_record(only[key]), "id": key} for key in only], file.name)
-    if isinstance(only, dict) and all(isinstance(value, list) for value in only.values()):
-        columns = list(only.values())
-        if len(set(map(len, columns))) == 1:
-            return Table(file.name, list(only), columns.__getitem__)
+    if len(values) != 1:
+        rows = list(map(_record, values))
+        return table_of_records(rows, file.name, lambda row: text.count("\n", 0, starts[row]) + 1)
+    only = values[0]
+    if isinstance(only, dict):
+        named = [
+            key for key in only if key in (*file.reading.columns, file.file.column) or is_known(key)
+        ]
+        tables = [
+            it for it in only.values() if isinstance(it, list) and it and isinstance(it[0], dict)
+        ]
+        if holds_columns(only):
+            return table_of_columns(only, file.name)
+        if named and all(isinstance(column, dict) for column in only.values()):  # As pandas writes.
+            only = [{name: only[name].get(row) for name in only} for row in only[named[0]]]
+        elif len(tables) == 1 and not named:  # The rows, beside totals and settings.
+            only = tables[0]
+        elif not named:
+            only = [{**_record(only[key]), "id": key} for key in only]
     return table_of_records(
-        list(map(_record, values)), file.name, lambda row: text.count("\n", 0, starts[row]) + 1
+        list(map(_record, only if isinstance(only, list) else [only])), file.name
     )
 
 
@@ -40,7 +48,10 @@ def _values(file: Input) -> tuple[list[Any], list[int], str]:
     import json
 
     # A transcript such as 007 or 1.50 keeps its digits even if it was written as a number.
-    decode = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode
+    # NaN is how pandas writes an empty cell.
+    decode = json.JSONDecoder(
+        parse_int=str, parse_float=str, parse_constant=lambda _: None
+    ).raw_decode
     find_value = re.compile(r"\S").search
     text, values, starts, end = decoded(file.text), [], [], 0
     try:

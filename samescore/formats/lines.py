@@ -5,9 +5,9 @@ from collections import Counter
 
 from htk_compat.formats.cslu_corpora import read_lines
 from samescore.formats.delimited import has_heading_or_quotes
+from samescore.formats.headings import ID_NAMES, KNOWN_NAMES, role
 from samescore.formats.inputs import AmbiguousError, Input, decoded
 from samescore.formats.integers import are_symbols
-from samescore.formats.tables import ID_NAMES, KNOWN_NAMES, plain_name
 from scoring_core.corpus import Corpus, keyed_lines
 from scoring_core.errors import shown
 from scoring_core.transcripts import split_lines
@@ -29,11 +29,18 @@ def read_sentences(file: Input) -> Corpus:
     return Corpus(transcripts, None, file.vocabularies, file.name, range(1, len(transcripts) + 1))
 
 
+def read_document(file: Input) -> Corpus:
+    """The whole file is one utterance, however its lines are wrapped."""
+    text = file.reading.spaced(file.text).replace(b"\n", b" ")
+    transcripts = split_lines(text, file.vocabularies.words).transcripts
+    return Corpus(transcripts, None, file.vocabularies, file.name)
+
+
 def format_of(file: Input) -> str:
     """Kaldi's text, unless the lines are as sound in another format."""
     lines = list(file.sample.values())
-    if file.reading.expects_sentences:
-        return "sentences"
+    if file.reading.plain_format:
+        return file.reading.plain_format
     if not lines:
         return "text"
     if file.file.column or file.reading.columns[not file.is_reference]:
@@ -43,7 +50,7 @@ def format_of(file: Input) -> str:
     if are_symbols(file):
         return "integers"
     widths = Counter(len([cell for cell in line.split(b"\t") if cell.strip()]) for line in lines)
-    heading = [plain_name(decoded(word)) for word in lines[0].split()]
+    heading = [role(decoded(word)) for word in lines[0].split()]
     if max(widths) > 2 and 2 * widths[max(widths)] > len(lines) > 1:
         raise _ambiguous(file, f"the tabs could part {max(widths)} columns, or just words", "tsv")
     if 2 * sum(bool(_DELIMITED_ID.match(line)) for line in lines) > len(lines):

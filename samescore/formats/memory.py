@@ -5,7 +5,13 @@ from typing import Any
 
 from samescore.formats.inputs import Reading, encoded
 from samescore.formats.sentences import to_transcripts
-from samescore.formats.tables import Table, TableCorpus, table_of_records
+from samescore.formats.tables import (
+    Table,
+    TableCorpus,
+    holds_columns,
+    table_of_columns,
+    table_of_records,
+)
 from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError
 
@@ -18,9 +24,14 @@ def from_memory(given: Any, source: str, is_reference: bool, reading: Reading) -
     if isinstance(given, str):
         given = [given]
     elif not isinstance(given, list):
-        if hasattr(given, "column_names") or hasattr(given, "columns"):
+        is_frame = hasattr(given, "column_names") or hasattr(given, "columns")
+        if is_frame or (isinstance(given, dict) and holds_columns(given)):
             return _from_table(given, source, is_reference, reading)
-        if isinstance(given, Set | bytes) or not isinstance(given, Iterable):
+        if (
+            isinstance(given, Set | bytes)
+            or not isinstance(given, Iterable)
+            or getattr(given, "ndim", 1) == 0
+        ):
             kind = type(given).__name__
             raise InputError(f"expected a sentence, a list, a dict or a Path, not {kind}", source)
         if isinstance(given, Mapping):
@@ -41,11 +52,13 @@ def from_memory(given: Any, source: str, is_reference: bool, reading: Reading) -
 
 
 def _from_table(given: Any, source: str, is_reference: bool, reading: Reading) -> Corpus:  # noqa: ANN401
-    """A list of dicts, a DataFrame of pandas or Polars, or a Hugging Face Dataset."""
+    """A list of dicts, a dict of lists, a DataFrame or a Hugging Face Dataset."""
     key = Table, str(id(given))
     if key not in reading.parsed:
         if isinstance(given, list):
             reading.parsed[key] = table_of_records(given, source)
+        elif isinstance(given, dict):
+            reading.parsed[key] = table_of_columns(given, source)
         else:
             names = list(given.column_names if hasattr(given, "column_names") else given.columns)
             reading.parsed[key] = Table(

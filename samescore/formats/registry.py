@@ -47,22 +47,27 @@ FORMATS = {
         Format("trn", nist.read_trn, extensions=(".trn",)),
         Format("text", lines.read_text),
         Format("sentences", lines.read_sentences),
+        Format("document", lines.read_document),
     )
 }
 
 
 def read_file(file: Input) -> Corpus:
     """By the option, else by a signature, else by the extension, else as lines with ids."""
-    chosen = file.file.format
-    if chosen == "auto":
-        rows = FORMATS.values()
-        chosen = (
-            next((row.name for row in rows if row.signature and row.signature(file)), None)
-            or next((row.name for row in rows if file.has_extension(row.extensions)), None)
-            or lines.format_of(file)
-        )
-    elif chosen not in FORMATS:
-        raise SamescoreError(f"there is no format {chosen!r}; choose from {', '.join(FORMATS)}")
-    corpus = FORMATS[chosen].read(file)
-    corpus.format = ", ".join(filter(None, (chosen, corpus.format)))
+    if file.file.format != "auto":
+        return _read(file, file.file.format)
+    rows = FORMATS.values()
+    chosen = next((row.name for row in rows if row.signature and row.signature(file)), None)
+    chosen = chosen or next((row.name for row in rows if file.has_extension(row.extensions)), None)
+    try:
+        return _read(file, chosen or lines.format_of(file))
+    except delimited.NoTableError:
+        return _read(file, lines.format_of(file))
+
+
+def _read(file: Input, name: str) -> Corpus:
+    if name not in FORMATS:
+        raise SamescoreError(f"there is no format {name!r}; choose from {', '.join(FORMATS)}")
+    corpus = FORMATS[name].read(file)
+    corpus.format_name = name
     return corpus

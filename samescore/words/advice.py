@@ -22,13 +22,20 @@ def advice(
     errors = [pair for pair in zip(said, heard, strict=True) if pair[0] != pair[1]]
     if 2 * sum(caseless(one) == caseless(other) for one, other in errors) > len(errors):
         return ("Most errors differ only in case; --ignore-case would count them as right",)
-    if errors and settings.unit == "word":
-        for words in (said, heard):
-            text = "".join(words)
-            if not text.isascii():
-                unspaced = "".join(filter(re.compile(_UNSPACED).search, words))
-                if 2 * len(unspaced) > len(text):
-                    return (
-                        "The text is not split into words; score it with --characters or --mixed",
-                    )
+    if not errors or settings.unit != "word":
+        return ()
+    if any(2 * sum(" " in word for word in side) > sum(map(bool, side)) for side in (said, heard)):
+        return ("Most tokens are whole sentences; give each sentence as a string, not in a list",)
+    if any(map(_is_unsegmented, (said, heard))):
+        return ("The text is not split into words; score it with --characters or --mixed",)
+    sizes = sorted(len("".join(side)) / max(1, sum(map(bool, side))) for side in (said, heard))
+    if 1 <= sizes[0] < 1.2 < sizes[1] / sizes[0] and not "".join(said).isascii():
+        return ("One side has words and the other characters; score them with --characters",)
     return ()
+
+
+def _is_unsegmented(words: list[str]) -> bool:
+    text = "".join(words)
+    return not text.isascii() and (
+        2 * len("".join(filter(re.compile(_UNSPACED).search, words))) > len(text)
+    )

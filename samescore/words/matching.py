@@ -1,11 +1,11 @@
 """Pairing as `samescore wer` does it: with ids that only look the same, and with advice."""
 
-import posixpath
 from array import array
 from collections.abc import Callable, Sequence
 
 from samescore.formats.inputs import decoded
 from samescore.formats.tables import TableCorpus
+from samescore.words.rows import match_rows, without_audio_path
 from samescore.words.settings import Settings
 from samescore.words.units import comparable
 from scoring_core.corpus import Corpus
@@ -13,17 +13,19 @@ from scoring_core.errors import InputError, shown
 from scoring_core.pairing import DuplicateIdError, MissingIdsError, Pairing, UnmatchedIdsError
 
 IDS_SHOWN = 5
-AUDIO_EXTENSIONS = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".sph", ".webm")
 
 
 def pair(references: Corpus, hypotheses: Corpus, settings: Settings) -> Pairing:
+    match_rows(references, hypotheses)
+    _drop_final_blank_lines(references, hypotheses)
     try:
         pairing = _loosely(references, hypotheses, comparable(settings))
     except MissingIdsError as error:
         raise _with_advice(
             error,
             "\n  or set --ref-format and --hyp-format: 'sentences' pairs the lines by position,"
-            " and 'text' takes each first word for an id",
+            " 'document' takes a whole file for one utterance, and 'text' takes each first word"
+            " for an id",
         ) from None
     except UnmatchedIdsError as error:
         pairing = error.pairing
@@ -45,6 +47,13 @@ def pair(references: Corpus, hypotheses: Corpus, settings: Settings) -> Pairing:
     return pairing
 
 
+def _drop_final_blank_lines(*sides: Corpus) -> None:
+    """Those of a file of sentences that the other side has no line for."""
+    shorter, longer = sorted(sides, key=len)
+    if longer.format_name == "sentences" and not any(longer.transcripts.lengths()[len(shorter) :]):
+        longer.transcripts = longer.transcripts.select(array("i", range(len(shorter))))
+
+
 def _loosely(references: Corpus, hypotheses: Corpus, fold: Callable[[str], str]) -> Pairing:
     """An id that matches no other exactly takes the one reference that it matches loosely."""
     try:
@@ -53,7 +62,7 @@ def _loosely(references: Corpus, hypotheses: Corpus, fold: Callable[[str], str])
         assert references.ids is not None and hypotheses.ids is not None
     said, heard = (list(map(decoded, side.all_ids())) for side in (references, hypotheses))
     exact = dict(zip(said, references.ids, strict=True))
-    for key in (fold, lambda name: _without_audio_path(fold(name))):
+    for key in (fold, lambda name: without_audio_path(fold(name))):
         loose: dict[str, int | None] = {}
         for name, number in exact.items():
             loose[key(name)] = None if key(name) in loose else number
@@ -63,12 +72,6 @@ def _loosely(references: Corpus, hypotheses: Corpus, fold: Callable[[str], str])
             hypotheses.ids = array("i", [old if new is None else new for old, new in ids])
             break
     return Pairing(references, hypotheses)
-
-
-def _without_audio_path(name: str) -> str:
-    """One tool calls an utterance `/data/clips/u1.wav`, and another just `u1`."""
-    stem, extension = posixpath.splitext(name.replace("\\", "/").rpartition("/")[2])
-    return stem if extension.lower() in AUDIO_EXTENSIONS else name
 
 
 def _with_advice(error: InputError, advice: str) -> InputError:

@@ -60,6 +60,7 @@ NAMES = (*_BY_WORD, *_WHISPER, NONE)
 def normalizer(given: str | Callable[[str], str]) -> Normalizer:
     if callable(given):
         return Normalizer(getattr(given, "__name__", type(given).__name__) + "()", given)
+    given = str(given)
     if given in _BY_WORD:
         return Normalizer(given, _BY_WORD[given], by_word=True)
     if given not in _WHISPER:

@@ -1,18 +1,23 @@
 """From what the user gave to corpora: the references, then each system's hypotheses."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from samescore.formats.inputs import AmbiguousError, Input, Reading, TranscriptFile
 from samescore.formats.memory import Sentences, from_memory
 from samescore.formats.tables import TableCorpus
 from samescore.words.folders import with_folders
+from samescore.words.rows import note_unranked_hypotheses
 from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError, SamescoreError
 
 Source = Sentences | os.PathLike[str] | TranscriptFile
+
+_FILE_NAME = re.compile(r"\S+\.(txt|csv|tsv|jsonl?|trn|stm|ctm|mlf|gz)")
 
 
 def read_sources(
@@ -20,7 +25,7 @@ def read_sources(
 ) -> list[Corpus]:
     """A hypothesis of None is another column of the reference's table."""
     sources = [reference, *hypotheses]
-    _refuse_mistakes(sources)
+    _refuse_file_names(sources)
     corpora: dict[int, Corpus] = {}
     files: dict[int, Input] = {}
     for at, source in enumerate(sources):
@@ -38,33 +43,40 @@ def read_sources(
             name = "hypothesis" + f" {at}" * (len(sources) > 2) if at else "reference"
             corpora[at] = from_memory(source, name, at == 0, reading)
     if files:
-        reading.expects_sentences = any(file.file.format == "sentences" for file in files.values())
+        plain = {file.file.format for file in files.values()} & {"sentences", "document"}
+        reading.plain_format = min(plain, default="")
         _read_files(files, corpora)
     ordered = [corpora[at] for at in range(len(sources))]
-    _join_tables(ordered, sources, reading)
+    _check_tables(ordered, sources, reading)
+    _refuse_unlike_indexes(
+        [source for source, corpus in zip(sources, ordered, strict=True) if corpus.ids is None]
+    )
+    note_unranked_hypotheses(ordered[0], ordered[1:])
     return with_folders(ordered)
 
 
-def _refuse_mistakes(sources: list[Any]) -> None:
-    """One file's name is enough if it is no plain word, since the other may be mistyped."""
-    names = [source for source in sources if isinstance(source, str) and os.path.isfile(source)]
+def _refuse_file_names(sources: list[Source | None]) -> None:
+    """One name is enough if it is no plain word, since the other may be mistyped."""
+    words = [source for source in sources if isinstance(source, str) and "\n" not in source]
+    names = [word for word in words if os.path.isfile(word) or _FILE_NAME.fullmatch(word)]
     for name in names:
-        if len(names) + sources.count(None) == len(sources) or not name.isalnum():
+        if len(names) == sum(source is not None for source in sources) or not name.isalnum():
             raise SamescoreError(
                 f"a string is a sentence, but {name!r} names a file; pass Path(name) to read"
                 " it, or [sentence] to score the text"
             )
-    # Two pandas Series would be paired by position here, and by their index in pandas.
-    indexes = [
-        list(source.keys())
-        for source in sources
-        if hasattr(source, "iloc") and not hasattr(source, "columns")
-    ]
-    if any(index != indexes[0] and set(index) == set(indexes[0]) for index in indexes):
-        raise SamescoreError(
-            "the Series have one index in two orders; pass dict(series) to pair them by it, or"
-            " list(series) to pair them by position"
-        )
+
+
+def _refuse_unlike_indexes(sources: list[Any]) -> None:
+    """pandas would pair these by their index, and we by position. One that counts rows is none."""
+    indexes = [list(source.index) for source in sources if hasattr(source, "iloc")]
+    for first, index in product(indexes[:1], indexes[1:]):
+        counts_rows = list(range(len(index))) in (first, index)
+        if index != first and (set(index) == set(first) or not counts_rows):
+            raise SamescoreError(
+                "the two sides differ in their pandas index; pass dict(series) to pair them by it,"
+                " or list(series) to pair them by position"
+            )
 
 
 def _read_files(files: dict[int, Input], corpora: dict[int, Corpus]) -> None:
@@ -84,16 +96,19 @@ def _read_files(files: dict[int, Input], corpora: dict[int, Corpus]) -> None:
             refuse_unspelled(corpora[at], corpora[other], file.option)
 
 
-def _join_tables(corpora: list[Corpus], sources: list[Source | None], reading: Reading) -> None:
+def _check_tables(corpora: list[Corpus], sources: list[Source | None], reading: Reading) -> None:
     references = corpora[0]
     for source, corpus in zip(sources[1:], corpora[1:], strict=True):
-        if isinstance(corpus, TableCorpus):
-            corpus.refuse_repetition(references)
-        if isinstance(corpus, TableCorpus) and isinstance(references, TableCorpus):
-            corpus.pair_rows(references, was_named=source is not None)
-        elif source is None:
+        if source is not None:
+            continue
+        if not (isinstance(corpus, TableCorpus) and isinstance(references, TableCorpus)):
             problem = "this is not a table that holds both sides, so give the hypotheses too"
             raise InputError(problem, references.source)
+        if corpus.column == references.column:
+            raise corpus.table.error(
+                "only one column is known to hold text: name the two sides with --ref-column and"
+                " --hyp-column, or give the other side's file"
+            )
     for role, name in zip(reading.columns._fields, reading.columns, strict=True):
         sides = corpora if role == "id" else corpora[1:] if role == "hyp" else corpora[:1]
         tables = [corpus.table for corpus in sides if isinstance(corpus, TableCorpus)]

@@ -4,9 +4,11 @@ import os
 import re
 from array import array
 from collections.abc import Mapping, Sequence, Set
+from functools import cache
 
 from samescore.formats.inputs import Reading, decoded, encoded
 from samescore.words.folders import full_names
+from samescore.words.normalizers import nfc
 from samescore.words.settings import Settings
 from samescore.words.units import comparable
 from scoring_core.corpus import Corpus, keyed_lines
@@ -27,6 +29,21 @@ def find_speakers(
     reading: Reading,
 ) -> Sequence[str]:
     """For the `chosen` references, or all. Without an option they are the file's own, if any."""
+    speakers = _as_written(references, chosen, listed, mask, pattern, settings, reading)
+    if settings.canonical and not "".join(speakers).isascii():
+        return list(map(cache(nfc), speakers))
+    return speakers
+
+
+def _as_written(
+    references: Corpus,
+    chosen: Sequence[int] | None,
+    listed: Speakers | None,
+    mask: str | None,
+    pattern: str | None,
+    settings: Settings,
+    reading: Reading,
+) -> Sequence[str]:
     if sum(option is not None for option in (listed, mask, pattern, reading.columns.speaker)) > 1:
         raise SamescoreError("give one of a list of speakers, a mask, a pattern and a column")
 
@@ -34,7 +51,7 @@ def find_speakers(
         return items if chosen is None or not items else [items[at] for at in chosen]
 
     def ids() -> Sequence[str]:
-        names = full_names(references) if "/" in (mask or pattern or "") else references.all_ids()
+        names = full_names(references) if "/" in str(mask or pattern) else references.all_ids()
         return only_chosen(list(map(decoded, names)))
 
     if mask is not None:

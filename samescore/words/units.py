@@ -17,7 +17,9 @@ HAN_AND_KANA = (
 )
 # Voicing marks and variation selectors stay with their character.
 _ATTACHED = "\u3099\u309a\uff9e\uff9f\ufe00-\ufe0f\U000e0100-\U000e01ef"
-_MIXED_UNIT = f"[{HAN_AND_KANA}][{_ATTACHED}]*|[^{HAN_AND_KANA}]+"
+# The punctuation of these scripts stands for a space too.
+_ALONE = HAN_AND_KANA + "\u3001-\u3003\u3008-\u301f\uff01\uff08\uff09\uff0c\uff1a\uff1b\uff1f"
+_MIXED_UNIT = f"[{_ALONE}][{_ATTACHED}]*|[^{_ALONE}]+"
 
 
 def to_units(
@@ -35,6 +37,8 @@ def to_units(
     _apply_lists(rewriter, settings)
     for _, rewrite, by_word in normalizers:
         if by_word:
+            if settings.mixed:  # Deleting a wide comma between two Latin words must not join them.
+                rewriter.respell(re.compile(_MIXED_UNIT).findall)
             rewriter.respell(lambda word: _split(rewrite(word), word))  # noqa: B023
         else:
             rewriter.rewrite_sentences(rewrite, reading)
@@ -45,9 +49,7 @@ def to_units(
     elif settings.mixed:
         rewriter.respell(re.compile(_MIXED_UNIT).findall)
     if settings.characters or settings.mixed:
-        _replace(
-            rewriter, {old: new for old, new in _replacements(settings).items() if not old[1:]}
-        )
+        _replace(rewriter, _unit_replacements(settings))
     return rewriter
 
 
@@ -96,6 +98,18 @@ def _replacements(settings: Settings) -> dict[Phrase, Phrase]:
             leaders[leader(other)] = leader(first)
     ignored = set(map(leader, settings.ignore))
     return {phrase: () if leader(phrase) in ignored else leader(phrase) for phrase in leaders}
+
+
+def _unit_replacements(settings: Settings) -> dict[Phrase, Phrase]:
+    """Single units, and the words of scripts without spaces, which may be anywhere in a word."""
+    found = {}
+    for old, new in _replacements(settings).items():
+        if re.fullmatch(f"[{HAN_AND_KANA}]+", "".join(old)):
+            spell = list if settings.characters else re.compile(_MIXED_UNIT).findall
+            found[tuple("".join(old))] = tuple(unit for word in new for unit in spell(word))
+        elif len(old) == 1:
+            found[old] = new
+    return found
 
 
 def _refuse_undecodable(corpora: list[Corpus], words: list[str]) -> None:

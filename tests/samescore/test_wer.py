@@ -148,6 +148,7 @@ def test_ids_that_do_not_match_are_shown_from_each_side():
         ("\ud800", "a", {}, "cannot be written in utf-8"),
         ("a", "a", {"rule": "x"}, "choose from htk"),
         ("a", "a", {"equal": ["a", "b"]}, "groups such as"),
+        ("missing/ref.txt", "a", {}, "names a file"),
         ("a", None, {}, "give the hypotheses too"),
         ("a", "a", {"mode": "some"}, "choose from all"),
         ({"u": "a", "v": "b"}, {"u": "a"}, {"mode": "strict"}, "'v' has no hypothesis"),

@@ -61,6 +61,7 @@ SYMBOLS = {word: 1000 + at for at, word in enumerate(" ".join(AWKWARD.values()).
 WRITTEN = {
     "text": [{"text": lines("{} {}\n")}],
     "sentences": [{"plain": lines("{1}\n")}],
+    "document": [{"plain": lines("{1}\n")}],
     "trn": [{"a.trn": lines("{1} ({0})\n")}],
     "stm": [{"a": "".join(f"f A al {n}.0 {n}.5 {s}\n" for n, s in enumerate(AWKWARD.values()))}],
     "ctm": [{"a": "".join(timed(words or "@", f"{key} 1 ") for key, words in AWKWARD.items())}],
@@ -113,15 +114,16 @@ def test_every_reader_gives_back_the_same_awkward_text(name, saving):
     for files in WRITTEN[name]:
         paths = [saved(path, SAVINGS[saving](text)) for path, text in files.items()]
         path = paths[0] if len(paths) == 1 else "d"
-        for stated in {name if name == "sentences" else "auto", name}:
+        for stated in {name if name in ("sentences", "document") else "auto", name}:
             file = TranscriptFile(path, stated, symbols if name == "integers" else None)
             result = wer(file, {} if name == "stm" else file, encoding=encoding)
             read = [" ".join(step.reference for step in u.alignment) for u in result.utterances]
-            assert read == list(AWKWARD.values()), path
+            whole = [" ".join(filter(None, AWKWARD.values()))]
+            assert read == (whole if name == "document" else list(AWKWARD.values())), path
             assert result.reference_format.split(",")[0] == name
-            assert name in ("sentences", "stm") or [u.id for u in result.utterances] == list(
-                AWKWARD
-            )
+            assert name in ("sentences", "document", "stm") or [
+                u.id for u in result.utterances
+            ] == list(AWKWARD)
 
 
 BOTH = Counts(2, 1, 1, 0, 2, 2)
@@ -136,6 +138,12 @@ BOTH = Counts(2, 1, 1, 0, 2, 2)
         ("a.txt", "gold\tasr\na b\ta\nc d\tc x\n", {"ref_column": "gold", "hyp_column": "ASR"}),
         ("a.txt", "u1\tal\ta b\ta\nu2\tal\tc d\tc x\n", {"ref_column": "3", "hyp_column": "4"}),
         ("a.tsv", 'id\tref\thyp\nu1\t"a b\t"a\nu2\tc d"\tc x"\n', {}),
+        ("a.csv", "Run 7, final;\nGT;pred_text\na b;a\nc d;c x\n", {}),
+        ("a.csv", "ref,hyp\na b,['a']\nc d,\"['c', 'x']\"\n", {}),
+        ("a", '{"ref": "a b", "hyp": ["a"]}\n{"ref": "c d", "hyp": ["c x"]}', {}),
+        ("a", '{"refs": ["a b", "c d"], "hyps": ["a", "c x"], "wer": 0.5}', {}),
+        ("a", '{"ref": {"0": "a b", "1": "c d"}, "hyp": {"0": "a", "1": "c x"}}', {}),
+        ("a", '{"n": 2, "rows": [{"ref": "a b", "hyp": "a"}, {"ref": "c d", "hyp": "c x"}]}', {}),
         ("a", '{"text": "a 7", "pred_text": "a"}\n{"text": [1, 2], "pred_text": "1 x"}', {}),
         ("a", "u:\tref=a b\nu:\thyp=a\nu:\tref=['c', 'd']\nu:\ttimestamp_ref=[]\nu:\thyp=c x", {}),
     ],
@@ -153,11 +161,13 @@ def test_tables_in_memory():
     for sides in (
         [rows],
         [frame],
+        [frame.to_dict("list")],
+        [frame.assign(id=[1, None], wav=[[0.0], [0.0]]).convert_dtypes()],
         [frame, frame],
         [frame[["speaker", "reference"]], frame.prediction],
     ):
         assert wer(*sides).speakers == {"al": BOTH}
-    with pytest.raises(SamescoreError, match="one index in two orders"):
+    with pytest.raises(SamescoreError, match="differ in their pandas index"):
         wer(frame.reference, frame.prediction[::-1])
     with pytest.raises(InputError, match="na_filter=False"):
         wer(pandas.read_csv(io.StringIO("ref,hyp\nnull,null\n")))
@@ -188,18 +198,24 @@ def test_several_columns_are_ranked():
     ("name", "content", "message"),
     [
         ("a.csv", "clip,gold,asr\nu1,a,b\n", "--ref-column; the columns are clip, gold, asr"),
-        ("a.csv", "id,text\nu1,a\n", "--hyp-column, or give their file"),
+        ("a.csv", "id,text\nu1,a\n", "--ref-column and --hyp-column, or give the other"),
         ("a.csv", "text,sentence,hyp\na,a,a\n", "several columns could hold the references"),
         ("a.csv", "ref,hyp\na,b\nwell, no,no\n", r"a.csv:3: this row has 3 cells.*quotes"),
         ("a.csv", 'ref,hyp\na,b\n"a,b\nc,d\n', "a.csv:3: the quotes"),
-        ("a.csv", "u1 a b\n", "--ref-format text"),
-        ("a.tsv", "u1\tal\ta b\nu2\tal\tc\n", r"1 \(u1\), 2 \(al\), 3 \(a b\)"),
+        ("a.csv", "name,words\nal,a b\nbo,c d\n", "name, words, if the first row is a heading"),
+        ("a.jsonl", "", "this table is empty"),
+        ("a.xlsx", b"PK\3\4\0", "save it as CSV"),
+        ("a.tsv", "u1\tal\ta b\nu2\tal\tc\n", "if not, numbers from 1 to 3"),
         ("a.txt", "u1\tal\t你好\nu2\tal\t好\n", "--ref-format tsv or --ref-format text"),
         ("a.txt", "clip\tgold\nu1\ta b\n", "the columns are clip, gold"),
         ("a.txt", "LJ001-0001|the cat\n", "--ref-format csv or --ref-format text"),
         ("a.txt", "id text\nu1 a\n", "a.txt:1: if this line is a heading"),
-        ("a.json", '{"ref": "a", "hyp": "b"}\n{"ref": "a"}\n', "a.json:2: this row has no 'hyp'"),
-        ("a.json", '[{"ref": "a", "hyp": true}]', "a.json, row 1: a sentence is"),
+        (
+            "a.json",
+            '{"ref": "a", "hyp": "b"}\n{"ref": "a"}\n',
+            "a.json:2: in 'hyp', this row has no value",
+        ),
+        ("a.json", '[{"ref": "a", "hyp": true}]', "a.json, row 1: in 'hyp', a sentence is"),
         ("a.json", '{"ref": "a", "hyp": "b"}\n{"ref": "a', "a.json:2: this is not JSON"),
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a", "u1:\tref=['a']\nu2:\thyp=['a']\n", "a:2: expected"),
@@ -212,12 +228,73 @@ def test_faults_are_named(name, content, message):
         wer(saved(name, content))
 
 
-def test_references_are_not_taken_for_hypotheses():
-    heard = saved("b.csv", "id,text,whisper\nu1,a b,a x\n")
-    with pytest.raises(InputError, match="'whisper' may hold the hypotheses"):
-        wer(saved("a.csv", "id,text\nu1,a b\n"), heard)
-    with pytest.raises(InputError, match="'whisper' may hold the hypotheses"):
-        wer({"u1": "a b"}, heard)
+@pytest.mark.parametrize(
+    ("said", "rows"), [("A b c.", "u1,a b c,a b x\n"), ("今天天气", "u1,今天天气,今天天汽\n")]
+)
+def test_references_are_not_taken_for_hypotheses(said, rows):
+    with pytest.raises(InputError, match="'text' and 'whisper' could each hold the hypotheses"):
+        wer({"u1": said}, saved("b.csv", "id,text,whisper\n" + rows))
+    assert (
+        wer({"u1": "go on"}, saved("b.csv", "id,text,note\nu1,go on,a bad mic\n")).counts.hits == 2
+    )
+
+
+@pytest.mark.parametrize(
+    ("said", "heard", "options"),
+    [
+        (
+            "audio\ttext\na.wav\ta b\nb.wav\tc d\n",
+            "clip\tpred\ts\nx/b.wav\tc x\t1\nx/a.wav\ta\t1\n",
+            {},
+        ),
+        (
+            "id\tpath\ttext\n1\ta.wav\ta b\n2\tb.wav\tc d\n",
+            "path\ttext\nb.wav\tc x\na.wav\ta\n",
+            {},
+        ),
+        (
+            "7\ta.wav\ta b\n7\tb.wav\tc d\n",
+            "b.wav\tc x\na.wav\ta\n",
+            {"ref_column": "3", "id_column": "2"},
+        ),
+        ("intro\ta b\t\nu2\tc d\n", "u2 c x\nintro a\n", {}),
+        ("0\t1\nu1\ta b\nu2\tc d\n", "0\t1\nu1\ta\nu2\tc x\n", {}),
+    ],
+)
+def test_two_tables_pair_by_the_ids_that_they_share(said, heard, options):
+    assert wer(saved("a.tsv", said), saved("b.tsv", heard), **options).counts == BOTH
+
+
+def test_kaldi_text_is_not_taken_for_a_table():
+    text = saved("a.txt", "u1 turn left, reference, text\nu2 go, on, now\n")
+    assert wer(text, text).counts.hits == 7
+    assert wer({"u1": "a", "u2": "b"}, saved("a.tsv", "u1\nu2\tb\n")).empty == ("u1",)
+
+
+def test_a_table_of_several_systems_gets_advice():
+    rows = "".join(f"u{n},{model},a b,a\n" for model in ("small", "large") for n in range(3))
+    table = saved("a.csv", "id,model,ref,hyp\n" + rows)
+    assert "--speaker-column model" in wer(table).advice[0]
+    assert wer(table, speaker_column="model").advice == ()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_files_in_two_encodings_are_refused(encoding):
+    said = saved("a", "u1 café\n".encode("utf-16" if encoding == "utf-16" else "cp1252"))
+    with pytest.raises(InputError, match="save all the files in one encoding"):
+        wer(said, saved("b", "u1 café\n"), encoding=encoding)
+
+
+def test_plain_files_may_differ_in_their_wrapping_and_last_lines():
+    said, heard = saved("a", "a b\nc d\n\n\n"), saved("b", "a\nc x\n")
+    assert wer(TranscriptFile(said, "sentences"), heard).counts == BOTH
+    assert wer(TranscriptFile(said, "document"), saved("b", "a\nb c\nd")).counts.hits == 4
+
+
+def test_phrases_on_the_command_line():
+    saved("a.csv", "ref,hyp\nall right you know,alright\n")
+    done = samescore("wer", "a.csv", "--equal", '"all right" alright', "--ignore", '"you know" "')
+    assert "0 errors in 2 words" in done.stdout
 
 
 @pytest.mark.parametrize("name", ["csv", "tsv", "json", "icefall"])

@@ -66,6 +66,9 @@ def test_case_is_folded_fully_in_words_and_ids():
         ("a b c a b", {"equal": [("x", "a b"), ("y", "a b c")]}, "y x"),
         (["New York", "a"], {"ignore": ["New York"]}, "a"),
         ("打开wifi吧 ラーメン ok", {"mixed": True}, "打 开 wifi 吧 ラ ー メ ン ok"),
+        ("好那个好", {"characters": True, "ignore": ["那个"]}, "好 好"),
+        ("在臺灣", {"mixed": True, "equal": [("台湾", "臺灣")]}, "在 台 湾"),
+        ("开wifi\uff0cgps。", {"mixed": True, "normalize": "punctuation"}, "开 wifi gps"),
         ("嗯好 uh", {"mixed": True, "ignore": "嗯 uh"}, "好"),
     ],
 )
@@ -86,6 +89,17 @@ def test_the_figures_are_jiwers(texts):
     bare = jiwer.RemovePunctuation()
     expected = jiwer.wer(bare(said), bare(heard))
     assert wer(said, heard, normalize="punctuation").error_rate == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("said", "heard", "advice"),
+    [
+        ("而 对 楼市 成交", "而 对 楼 市 成 交", "One side has words and the other characters"),
+        (["turn left"], ["turn right"], "Most tokens are whole sentences"),
+    ],
+)
+def test_advice_on_units(said, heard, advice):
+    assert wer([said], [heard]).advice[0].startswith(advice)
 
 
 def test_a_result_with_a_function_can_be_pickled():
