@@ -33,6 +33,8 @@ def to_units(
             _refuse_undecodable(corpora, rewriter.words)
         if settings.canonical and not is_normalized("NFC", decoded(written)):
             rewriter.respell(lambda word: [nfc(word)])
+    if settings.rule == "sclite" and corpora[0].format_name in ("trn", "stm"):
+        rewriter.respell(_without_tags)
     # The lists apply to the words as written, such as [noise], and again to what becomes of them.
     _apply_lists(rewriter, settings)
     for _, rewrite, by_word in normalizers:
@@ -58,6 +60,14 @@ def comparable(settings: Settings) -> Callable[[str], str]:
     if settings.ignore_case:
         return caseless if settings.canonical else str.lower
     return nfc if settings.canonical else str
+
+
+def _without_tags(word: str) -> list[str]:
+    """sclite compares `word;tag` as `word`."""
+    from nist_compat.formats.marks import EMPTY, split_tags
+
+    bare = split_tags(encoded(word))[0]
+    return [] if bare == EMPTY else [decoded(bare) or ";"]
 
 
 def _split(new: str, old: str) -> list[str]:

@@ -184,6 +184,14 @@ def test_marks_outlast_every_rewriting(file, options, words):
     assert (result.counts.errors, result.counts.words) == (0, words)
 
 
+def test_only_sclite_s_rule_drops_tags(file):
+    said = file(b"a b;tag (u1)\n", "ref.trn")
+    assert [wer(said, {"u1": "a b"}, rule=rule).counts.errors for rule in ("sclite", "nist")] == [
+        0,
+        1,
+    ]
+
+
 def test_stm_with_ctm(file):
     said = file(b"f 1 al 0.0 2.0 <o> a b\nf 1 bo 2.0 4.0 c\ng 1 bo 0.0 1.0 d\n", "stm")
     heard = file(b"f 1 2.5 0.5 c 0.9\nf 1 0.5 0.5 a 0.9\n")
