@@ -7,19 +7,13 @@ from htk_compat.errors import HtkError
 from htk_compat.hresults.help import USAGE, VERSIONS
 from htk_compat.hresults.job import run_job
 from htk_compat.hresults.options import Options, Shell, Write
+from scoring_core.runtime.console import write_stderr
 
 ABORTED = 134
 
 
-def _to_stderr(text: str) -> None:
-    try:
-        os.write(2, os.fsencode(text + "\n"))
-    except OSError:
-        pass  # A closed stderr must not cost the report or the status.
-
-
 def _note(text: str) -> None:
-    _to_stderr(f"HResults: note: {text}")
+    write_stderr(f"HResults: note: {text}\n")
 
 
 def _run(arguments: list[bytes], shell: Shell, options: Options, write: Write) -> None:
@@ -54,6 +48,6 @@ def run_command(arguments: list[str]) -> int:
     except MemoryError:
         failure = HtkError("out of memory", (5105, "AllocBlock: Cannot allocate block"))
     for code, text in failure.reports:
-        _to_stderr(f"  ERROR [+{code}]  {text}")
-    _to_stderr(f" FATAL ERROR - Terminating program HResults\nHResults: {failure}")
+        write_stderr(f"  ERROR [+{code}]  {text}\n")
+    write_stderr(f" FATAL ERROR - Terminating program HResults\nHResults: {failure}\n")
     return ABORTED if options.abort_on_error else failure.reports[-1][0] % 256
