@@ -29,8 +29,7 @@ class SystemList:
         self.channel_names: list[Channel] = []
         self.channel_lines: list[int] = []  # Where each is first named.
         self.oov_counts: dict[int, int | None] = {}  # By keyword. None stands for NA.
-        self.least_score: float | None = None  # As the list itself declares.
-        self.greatest_score: float | None = None
+        self.score_bounds: list[float] = []  # Those that the list itself declares.
         room = len(data) // len(SHORTEST_HIT) + 1
         self.keywords, self.channels = array("i", [0]) * room, array("i", [0]) * room
         self.starts, self.durations, self.scores = [array("d", [0]) * room for _ in range(3)]
@@ -85,10 +84,8 @@ class _Reader:
         elif name == "detected_kwlist":
             self._start_keyword(attributes["kwid"], attributes.get("oov_count", "NA").strip())
         else:
-            self._hits.least_score, self._hits.greatest_score = [
-                self._walker.number(attributes, bound) if bound in attributes else None
-                for bound in ("min_score", "max_score")
-            ]
+            names = attributes.keys() & {"min_score", "max_score"}
+            self._hits.score_bounds = [self._walker.number(attributes, bound) for bound in names]
 
     def _start_keyword(self, kwid: str, oov_count: str) -> None:
         fault = self._walker.fault

@@ -65,10 +65,9 @@ def _weights(
     starts, durations, scores = system.starts, system.durations, system.scores
     by_midpoint = sorted([(starts[hit] + durations[hit] / 2, hit) for hit in hits])
     midpoints = [midpoint for midpoint, _ in by_midpoint]
-    local_scores = [scores[hit] for hit in hits]
-    least = min(local_scores) if system.least_score is None else system.least_score
-    greatest = max(local_scores) if system.greatest_score is None else system.greatest_score
-    score_range: float = max(greatest - least, LEAST_DIVISOR)
+    bounds = [scores[hit] for hit in hits] + system.score_bounds
+    least: float = min(bounds)
+    score_range: float = max(max(bounds) - least, LEAST_DIVISOR)
     weights = []
     pairs: Index = 0
     for row in rows:

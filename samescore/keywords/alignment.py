@@ -6,8 +6,9 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from operator import itemgetter
 
-from kaldi_compat.formats.csv_reader import COLUMNS
+from kaldi_compat.formats.csv_writer import HEADER
 from samescore.keywords.values import decoded, least_score, score_as_given
 from samescore.spreadsheets import as_text
 from scoring_core.keywords.detections import NO_PARTNER, Spans
@@ -15,10 +16,7 @@ from scoring_core.keywords.twv import TermWeightedValues
 from scoring_core.runtime.output import WholeFile
 
 # By whether a hit is true, then by whether it is accepted.
-OUTCOMES = ((("NO", "CORR!DET"), ("YES", "FA")), (("NO", "MISS"), ("YES", "CORR")))
-TIME_DECIMALS = 6  # Enough for any time that was typed, and it hides the error in a sum.
-
-Row = tuple[object, ...]
+OUTCOMES = (("NO,CORR!DET", "YES,FA"), ("NO,MISS", "YES,CORR"))
 
 
 @dataclass(frozen=True)
@@ -36,41 +34,35 @@ def write_alignment(
 ) -> None:
     """A row for each hit and each unmatched reference, by keyword, file, channel and time."""
     with WholeFile(path) as file:
-        text = io.TextIOWrapper(file, "utf-8", "surrogateescape", newline="")
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(COLUMNS)
-        writer.writerows(_rows(twv, threshold, places))
-        text.detach()
+        file.write(HEADER)
+        for rows in _rows_by_keyword(twv, threshold, places):
+            file.write(rows.encode(errors="surrogateescape"))
 
 
-def _rows(twv: TermWeightedValues, threshold: float | None, places: Places) -> Iterator[Row]:
+def _rows_by_keyword(
+    twv: TermWeightedValues, threshold: float | None, places: Places
+) -> Iterator[str]:
     detections, references, hits = twv.detections, places.references, places.hits
-    least = least_score(twv, threshold)
+    least, decisions = least_score(twv, threshold), detections.decisions or b""
     hits_of, references_of = (_by_keyword(spans, twv) for spans in (hits, references))
     taken = set(detections.partners)
-    place = cache(lambda channel: tuple(map(as_text, (places.language, *places.name(channel)))))
-
-    def hit_cells(hit: int) -> Row:
-        score, partner = detections.scores[hit], detections.partners[hit]
-        accepted = (detections.decisions or b"")[hit] if least is None else score >= least
-        return (
-            *(("", "") if partner == NO_PARTNER else _times(references, partner)),
-            *_times(hits, hit),
-            score_as_given(twv, score),
-            *OUTCOMES[partner != NO_PARTNER][accepted],
-        )
-
+    place = cache(lambda channel: _cells(places.language, *places.name(channel)))
     for keyword in sorted(range(len(hits_of)), key=detections.keywords.__getitem__):
-        names = [
-            as_text(decoded(name[keyword])) for name in (detections.keywords, detections.terms)
-        ]
-        rows = [(hits.channels[at], hits.starts[at], hit_cells(at)) for at in hits_of[keyword]]
-        for at in references_of[keyword]:
-            if at not in taken:
-                cells = (*_times(references, at), "", "", "", "", "MISS")
-                rows.append((references.channels[at], references.starts[at], cells))
-        rows.sort(key=lambda row: row[:2])
-        yield from ((*place(channel), *names, *cells) for channel, _, cells in rows)
+        rows = []  # Each is a channel, a time, and the columns from ref_bt on.
+        for hit in hits_of[keyword]:
+            score, partner = detections.scores[hit], detections.partners[hit]
+            accepted = decisions[hit] if least is None else score >= least
+            reference = "," if partner == NO_PARTNER else _times(references, partner)
+            outcome = OUTCOMES[partner != NO_PARTNER][accepted]
+            text = f"{reference},{_times(hits, hit)},{score_as_given(twv, score)},{outcome}"
+            rows.append((hits.channels[hit], hits.starts[hit], text))
+        for row in references_of[keyword]:
+            if row not in taken:
+                text = f"{_times(references, row)},,,,,MISS"
+                rows.append((references.channels[row], references.starts[row], text))
+        rows.sort(key=itemgetter(0, 1))
+        names = _cells(decoded(detections.keywords[keyword]), decoded(detections.terms[keyword]))
+        yield "".join([f"{place(channel)},{names},{text}\n" for channel, _, text in rows])
 
 
 def _by_keyword(spans: Spans, twv: TermWeightedValues) -> list[list[int]]:
@@ -80,5 +72,13 @@ def _by_keyword(spans: Spans, twv: TermWeightedValues) -> list[list[int]]:
     return rows
 
 
-def _times(spans: Spans, row: int) -> tuple[float, float]:
-    return round(spans.starts[row], TIME_DECIMALS), round(spans.ends[row], TIME_DECIMALS)
+def _cells(*names: str) -> str:
+    """Only names can need quotes. Sparing the numbers the csv module halves the time."""
+    text = io.StringIO()
+    csv.writer(text).writerow(map(as_text, names))
+    return text.getvalue().removesuffix("\r\n")
+
+
+def _times(spans: Spans, row: int) -> str:
+    """Twelve digits keep any time that was typed, and hide the error in a sum."""
+    return f"{spans.starts[row]:.12g},{spans.ends[row]:.12g}"

@@ -1,6 +1,7 @@
 """Scoring Kaldi's hit lists, or an alignment CSV."""
 
 import os
+import re
 from array import array
 from collections.abc import Iterable, Iterator
 from numbers import Integral
@@ -25,6 +26,7 @@ HitRows = Iterable[tuple[str, int, float, float, float]]
 HitList = Path | HitRows
 TimeUnit = Literal["frames", "seconds"]
 Loaded = tuple[bytes | HitRows, str]  # A list's bytes or rows, and its name in messages.
+NIST_SIGNATURE = re.compile(rb"<kwslist\s|LEXEME([ \t]+\S+){8}")
 MOST_DISTANCE = 2**31 - 1
 
 
@@ -140,7 +142,7 @@ def _hits(content: bytes | HitRows, source: str, keywords: Vocabulary, unit: str
 
 
 def _refuse_nist_file(data: bytes, source: str) -> None:
-    if b"<kwslist" in data[:HEAD_BYTES] or b"LEXEME " in data[:HEAD_BYTES]:
+    if NIST_SIGNATURE.search(data, 0, HEAD_BYTES):
         raise InputError("NIST's files are scored with --ecf and --kwlist", source)
 
 

@@ -167,11 +167,11 @@ def test_the_csv_of_hit_lists_is_in_order_and_follows_the_threshold(tmp_path):
     )
     assert path.read_bytes() == HEADER + (
         b",10,1,'=1+1,'=1+1,,,0.05,0.09,0.1,NO,CORR!DET\n"
-        b",1,1,cat,cat,0.0,0.5,0.0,0.5,0.9,YES,CORR\n"
-        b",2,1,cat,cat,0.0,0.5,,,,,MISS\n"
-        b",3,1,cat,cat,,,0.0,0.5,0.6,YES,FA\n"
-        b",1,1,dog,dog,1.0,1.5,1.0,1.5,0.3,YES,CORR\n"
-        b",1,1,emu,emu,,,0.0,0.5,0.8,YES,FA\n"
+        b",1,1,cat,cat,0,0.5,0,0.5,0.9,YES,CORR\n"
+        b",2,1,cat,cat,0,0.5,,,,,MISS\n"
+        b",3,1,cat,cat,,,0,0.5,0.6,YES,FA\n"
+        b",1,1,dog,dog,1,1.5,1,1.5,0.3,YES,CORR\n"
+        b",1,1,emu,emu,,,0,0.5,0.8,YES,FA\n"
     )
     again = kws_alignment(path, 10_000)
     assert (again.atwv, again.mtwv, again.otwv) == (result.atwv, result.mtwv, result.otwv)

@@ -262,3 +262,11 @@ def test_trouble_prints_no_score(arguments, message):
     done = samescore(*arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_a_term_stays_one_cell_of_text_in_the_csv(folder):
+    write_job(folder, '=a,"b"', ['1 1 =a,"b"'], [(1.1, 0.2, 1)])
+    score(csv="ali.csv")
+    row = (folder / "ali.csv").read_text().splitlines()[1]
+    assert row == '''unknown,a,1,K,"'=a,""b""",1,2,1.1,1.3,1.0,YES,CORR'''
+    assert kws_alignment("ali.csv", 10_001).atwv == 1
