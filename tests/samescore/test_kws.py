@@ -8,8 +8,7 @@ import sys
 import pytest
 
 from kaldi_compat.formats.csv_writer import HEADER
-from samescore import InputError, SamescoreError, kws, kws_alignment, plot_kws
-from samescore.keywords.ranking import rank_kws
+from samescore import InputError, SamescoreError, kws, kws_alignment, plot_kws, rank_kws
 from tests.recorded import FIXTURES
 from tests.samescore.samples import recorded, samescore
 

@@ -7,8 +7,7 @@ from itertools import starmap
 
 import pytest
 
-from samescore import InputError, LimitError, kws_alignment
-from samescore.keywords.nist import kws_nist
+from samescore import InputError, LimitError, kws_alignment, kws_nist
 from tests.recorded import FIXTURES
 from tests.samescore.samples import samescore
 

@@ -7,8 +7,7 @@ from collections import Counter
 
 import pytest
 
-from samescore import InputError
-from samescore.keywords.nist import kws_nist
+from samescore import InputError, kws_nist
 from tests.legacy import seeds
 from tests.nist_compat.kws.random_jobs import write_job
 
