@@ -62,6 +62,13 @@ def try_drop_ins(links: Path) -> None:
     assert not any(links.iterdir())
 
 
+def try_latin_1(scratch: Path) -> None:
+    """Windows takes a name of bytes for UTF-8, and raises if it is not."""
+    (scratch / "rec.mlf").write_bytes(b'#!MLF!#\n"caf\xe9.rec"\na\n.\n')
+    refusal = run(scratch, f"HResults {os.devnull} rec.mlf", status=6510 % 256).stderr
+    assert b"Unable to open label file caf\xe9.lab" in refusal, refusal
+
+
 def try_samescore(scratch: Path) -> None:
     run("wer", "samescore diff --expect expected/plain.out -- compute-wer ark:ref ark:hyp")
     run("example", "samescore wer ref.mlf rec.mlf --html", scratch / "page.html")
@@ -81,6 +88,7 @@ def main(build: str) -> None:
     check_files(build)
     with tempfile.TemporaryDirectory() as scratch:
         try_drop_ins(Path(scratch, "links"))
+        try_latin_1(Path(scratch))
         try_samescore(Path(scratch))
     print(f"Every command runs, {build}, on Python {sys.version.split()[0]}")
 

@@ -1,11 +1,10 @@
 """HTK's command line: script files, and what counts as a switch, a number or a string."""
 
-import os
-
 from htk_compat.errors import HtkError
 from htk_compat.formats.passages import require_htk_file
 from scoring_core.errors import shown
 from scoring_core.runtime.c_numbers import f32
+from scoring_core.runtime.files import os_string
 
 
 def starts_like_number(text: bytes) -> bool:
@@ -43,7 +42,7 @@ def is_switch(text: bytes) -> bool:
 
 def read_script(path: bytes) -> list[bytes]:
     """The words of a -S file. A quote counts at the start of a word, and there are no escapes."""
-    report = (5010, f"SetScriptFile: Cannot open script file {os.fsdecode(path)}")
+    report = (5010, f"SetScriptFile: Cannot open script file {os_string(path)}")
     source = require_htk_file(path, report)
     data = source.data[:]
     if b'"' not in data and b"'" not in data:

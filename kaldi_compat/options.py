@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from scoring_core.errors import InputError, SamescoreError
 from scoring_core.runtime.c_numbers import INFINITY, f32
-from scoring_core.runtime.files import read_file
+from scoring_core.runtime.files import os_string, read_file
 from scoring_core.runtime.text import clean_text
 
 TYPE_CHECKING = False
@@ -108,6 +106,6 @@ def _read_config(path: str, options: dict[str, Any]) -> None:
             raise InputError("a config line must look like --name=value", path, number)
         if setting:
             try:
-                _set(os.fsdecode(setting), options)
+                _set(os_string(setting), options)
             except SamescoreError as error:
                 raise InputError(str(error), path, number) from None

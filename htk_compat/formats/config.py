@@ -8,6 +8,7 @@ from htk_compat.arguments import c_integer, c_number, starts_like_number
 from htk_compat.errors import HtkError
 from htk_compat.formats.fields import read_string
 from htk_compat.formats.passages import require_htk_file
+from scoring_core.runtime.files import os_string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ class ConfigReader:
     """Line ends matter only to comments: a setting may span lines or share one."""
 
     def __init__(self, path: bytes, config: Config, depth: int = 0) -> None:
-        name = self.file_name = os.fsdecode(path)
+        name = self.file_name = os_string(path)
         self.source = require_htk_file(
             path,
             (5010, f"InitSource: Cannot open source file {name}"),

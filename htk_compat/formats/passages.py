@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from array import array
 
 from htk_compat.errors import HtkError
 from scoring_core.errors import SamescoreError, place
-from scoring_core.runtime.files import read_file
+from scoring_core.runtime.files import os_string, read_file
 from scoring_core.runtime.text import (
     HEAD_BYTES,
     line_number,
@@ -40,7 +39,7 @@ class HtkFile:
         self.data = unmarked if len(unmarked) < len(data) else data  # A mere copy is not kept.
 
     def place(self, position: int) -> str:
-        return place(os.fsdecode(self.path), line_number(self.data, position))
+        return place(os_string(self.path), line_number(self.data, position))
 
     def error(self, position: int, problem: str, report: tuple[int, str]) -> HtkError:
         return HtkError(f"{self.place(position)}: {problem}", report)
@@ -64,7 +63,7 @@ def require_htk_file(path: bytes, *refusal: tuple[int, str]) -> HtkFile:
     try:
         return read_htk_file(path, *refusal)
     except OSError as error:
-        raise HtkError(f"{os.fsdecode(path)}: {error.strerror}", *refusal) from None
+        raise HtkError(f"{os_string(path)}: {error.strerror}", *refusal) from None
 
 
 class Passages:

@@ -1,6 +1,5 @@
 """The confusion matrix of -p."""
 
-import os
 from collections.abc import Iterator
 
 from htk_compat.errors import HtkError
@@ -9,6 +8,7 @@ from htk_compat.hresults.layout import bar
 from scoring_core.align.alignments import GAP, Alignments
 from scoring_core.errors import shown
 from scoring_core.runtime.c_numbers import f32
+from scoring_core.runtime.files import os_string
 from scoring_core.runtime.vocabulary import Vocabulary
 
 LARGEST_SHORT = 32767
@@ -25,7 +25,7 @@ def stray_error(label: bytes, listed: int, passages: Passages, passage: int) -> 
     return HtkError(
         f"{place}: -p needs every label in the label list; add {shown(label)} "
         "as it stands here, after -s, -e and -c and with no quotes",
-        (3331, f"Index: Label {os.fsdecode(label)} not in list[0 of {listed}]"),
+        (3331, f"Index: Label {os_string(label)} not in list[0 of {listed}]"),
     )
 
 

@@ -14,6 +14,7 @@ from htk_compat.hresults.recognition import Recognition
 from htk_compat.hresults.report import RecognitionReport
 from htk_compat.hresults.selection import Selection
 from htk_compat.hresults.utterances import Side, read_sides
+from scoring_core.runtime.files import os_string
 from scoring_core.runtime.vocabulary import Vocabulary
 
 
@@ -42,7 +43,7 @@ def _find_pairs(
     table = LabelTable()
 
     def load_references(path: bytes) -> None:
-        report = (6510, f"LoadMasterFile: cannot open MLF {os.fsdecode(path)}")
+        report = (6510, f"LoadMasterFile: cannot open MLF {os_string(path)}")
         write(table.load(require_htk_file(path, report), options.version_one)[1])
 
     options.read_switches(arguments, load_references, write)

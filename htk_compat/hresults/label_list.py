@@ -6,21 +6,22 @@ from htk_compat.errors import HtkError
 from htk_compat.formats.passages import require_htk_file
 from htk_compat.hresults.options import Note, Options
 from scoring_core.errors import InputError
+from scoring_core.runtime.files import os_string
 from scoring_core.runtime.text import BYTE_ORDER_MARK, refuse_utf16, without_marks
 
 
 def read_label_list(path: bytes, options: Options, note: Note) -> list[bytes]:
     """The first word of each line, taken literally."""
-    name = os.fsdecode(path)
+    name = os_string(path)
     refusal = (
         (5010, f"InitSource: Cannot open source file {name}"),
         (3310, f"ReadHMMList: Can't open file {name}"),
     )
-    command = os.environ.get("HMMLISTFILTER") or os.fsdecode(
+    command = os.environ.get("HMMLISTFILTER") or os_string(
         options.config.get("HSHELL", "HMMLISTFILTER", b"")
     )
     used = options.confusion or options.spotting
-    if not (used or command) and os.access(path, os.R_OK):
+    if not (used or command) and os.access(name, os.R_OK):
         return []
     try:
         data = _filtered(command, name) if command else require_htk_file(path, *refusal).saved[:]

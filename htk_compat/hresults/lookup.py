@@ -7,6 +7,7 @@ from htk_compat.errors import HtkError, warning
 from htk_compat.formats.mlf import ANY_FOLDER, WILDCARD, Mlf, read_mlf
 from htk_compat.formats.passages import DOT_CLOSES, HtkFile, Passages, read_htk_file
 from htk_compat.hresults.pattern_index import PatternIndex
+from scoring_core.runtime.files import os_string
 
 NOT_FOUND = -1
 FIRST_FILE = -2  # Entries are numbered upwards from 0, and files downwards from here.
@@ -26,7 +27,7 @@ def with_forward_slashes(name: bytes, kind: int = WILDCARD) -> tuple[bytes, int]
 
 
 def cannot_open(name: bytes) -> tuple[int, str]:
-    return 6510, f"LOpen: Unable to open label file {os.fsdecode(name)}"
+    return 6510, f"LOpen: Unable to open label file {os_string(name)}"
 
 
 class LabelTable:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from htk_compat.arguments import Arguments, read_script
 from htk_compat.errors import HtkError, warning
 from htk_compat.formats.config import Config, ConfigReader
+from scoring_core.runtime.files import os_string
 
 Write = Callable[[bytes], object]
 Note = Callable[[str], None]
@@ -82,7 +83,7 @@ class Shell:
         except HtkError as error:
             if error.reports[-1][0] in (5013, 5051):  # HTK stops at once on an unclosed quote.
                 raise
-            report = f"InitShell: {reader} failed on file {os.fsdecode(path)}"
+            report = f"InitShell: {reader} failed on file {os_string(path)}"
             raise error.then((5020, report), failed) from None
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from kaldi_compat.formats.hit_columns import Hits
 from kaldi_compat.formats.hit_scanner import CUT_SHORT, UNREADABLE, scan_hits
 from kaldi_compat.formats.specifiers import ReadSpecifier
@@ -11,6 +9,7 @@ from kaldi_compat.formats.tables import Archive, line_end, load_archive
 from kaldi_compat.log import quoted
 from scoring_core.errors import InputError, shown
 from scoring_core.runtime.c_numbers import f32
+from scoring_core.runtime.files import os_string
 from scoring_core.runtime.text import line_number
 
 TYPE_CHECKING = False
@@ -130,6 +129,6 @@ def _legacy_warnings(archive: Archive, start: int, count: int) -> list[str]:
     warnings = [f"Object read failed, reading archive {quoted(archive.source)}"]
     fields = archive.data[start : line_end(archive.data, start)].rstrip(b"\n").split(None, 1)
     if count == UNREADABLE and not fields[-1].startswith(b"\0"):
-        text = os.fsdecode(fields[-1])
+        text = os_string(fields[-1])
         warnings.insert(0, f"BasicVectorHolder::Read, could not interpret line: '{text}'")
     return warnings

@@ -8,6 +8,7 @@ from kaldi_compat.formats.specifiers import FILE, ReadSpecifier, WriteSpecifier,
 from kaldi_compat.formats.streams import open_target
 from kaldi_compat.formats.tables import check_script_keys, load_archive, parse_script
 from scoring_core.errors import InputError, shown
+from scoring_core.runtime.files import os_string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def _scatter(blocks: Iterable[bytes], script_source: str, permissive: bool) -> N
     listing = load_archive(ReadSpecifier(f"ark:{script_source}"))
     script = parse_script(listing)
     check_script_keys(script, listing.source, must_be_sorted=False)
-    targets = {key: os.fsdecode(target) for _, key, target in script}
+    targets = {key: os_string(target) for _, key, target in script}
     for line in b"".join(blocks).split(b"\n")[:-1]:
         key, _, tokens = line.partition(b" ")
         if key in targets:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
-
 from kaldi_compat.formats.specifiers import ReadSpecifier
 from kaldi_compat.formats.streams import command_failure, read_source, source_name
 from kaldi_compat.log import quoted
 from scoring_core.errors import InputError, SamescoreError, shown
+from scoring_core.runtime.files import os_string
 from scoring_core.runtime.text import BYTE_ORDER_MARK, refuse_utf16, with_line_feeds, without_marks
 
 TYPE_CHECKING = False
@@ -159,17 +158,17 @@ def _gather(
             path, _, digits = source.rpartition(b":")
             if path and digits.isdigit() and len(digits) < 100:
                 if path not in files:
-                    files[path] = read_source(f"{os.fsdecode(path)}:0")[0][:]
+                    files[path] = read_source(f"{os_string(path)}:0")[0][:]
                 data, offset = files[path], int(digits)
             else:
-                data, offset = _read_object(os.fsdecode(source), archive), 0
+                data, offset = _read_object(os_string(source), archive), 0
             end = object_end(data, offset)
             if not offset < end <= len(data):
-                raise InputError("there is no whole entry here", os.fsdecode(source))
+                raise InputError("there is no whole entry here", os_string(source))
         except SamescoreError as error:
             if not archive.permissive:
                 raise InputError(str(error), archive.source, number) from None
-            archive.warnings.reading.append(f"{failure} {quoted(os.fsdecode(source))}")
+            archive.warnings.reading.append(f"{failure} {quoted(os_string(source))}")
             continue
         archive.script_offsets.append(len(entries))
         archive.script_lines.append(number)

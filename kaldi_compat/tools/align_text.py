@@ -13,6 +13,7 @@ from kaldi_compat.tools.lookup import Lookup
 from scoring_core.align.rules import ALIGN_TEXT
 from scoring_core.errors import shown
 from scoring_core.pairing import align_utterances
+from scoring_core.runtime.files import os_string
 from scoring_core.runtime.process import run_tool
 
 TYPE_CHECKING = False
@@ -78,7 +79,7 @@ def _align(arguments: list[str], options: dict[str, Any], log: Log) -> int:
         for skipped in lookup.missing:
             if skipped < end:
                 yield from text.blocks(start, skipped)
-                key = os.fsdecode(references.id(skipped))
+                key = os_string(references.id(skipped))
                 log.warn(f"Key {key} is in {first_table}, but not in {second_table}")
                 start = skipped + 1
         yield from text.blocks(start, end)

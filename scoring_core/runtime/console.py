@@ -1,12 +1,13 @@
 """A drop-in's messages."""
 
 import os
+import sys
 
 
 def write_stderr(text: str) -> None:
     """Words and arguments go out as the bytes that came in."""
     try:
-        data = os.fsencode(text)
+        data = text.encode(sys.getfilesystemencoding(), "surrogateescape")
     except UnicodeEncodeError:  # A word from a file, which this locale cannot spell.
         data = text.encode(errors="surrogateescape")
     try:

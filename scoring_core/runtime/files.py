@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from scoring_core.errors import InputError, LimitError
 
@@ -17,6 +18,13 @@ READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 PIPE_BYTES = 1 << 16
 FIRST_READ_BYTES = 1 << 12  # Enough for most label files, which come by the thousand.
 HUGE_PAGE_BYTES = 1 << 21
+
+
+def os_string(name: str | bytes) -> str:
+    """As `os.fsdecode`, which on Windows raises for a word or a path that is not UTF-8."""
+    if isinstance(name, str):
+        return name
+    return name.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def read_input(file: str | os.PathLike[str] | int, name: str = "", offset: int = 0) -> Text:
@@ -54,15 +62,16 @@ def files_under(folder: str, once: bool, seen: set[str] | None = None) -> list[s
 
 def read_file(path: str | bytes, offset: int = 0) -> Text:
     """The bytes from `offset` on. Raises OSError, or LimitError."""
-    descriptor = os.open(path, READ_FLAGS)
+    name = os_string(path)
+    descriptor = os.open(name, READ_FLAGS)
     try:
         if offset > 0:
             if offset > os.fstat(descriptor).st_size:
-                raise InputError(f"offset {offset} is past the end of the file", os.fsdecode(path))
+                raise InputError(f"offset {offset} is past the end of the file", name)
             os.lseek(descriptor, offset, os.SEEK_SET)
         start = os.read(descriptor, FIRST_READ_BYTES)
         more = os.read(descriptor, 1)
-        return _read_rest(descriptor, os.fsdecode(path), start + more, offset) if more else start
+        return _read_rest(descriptor, name, start + more, offset) if more else start
     finally:
         os.close(descriptor)
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
 from scoring_core.errors import InputError
+from scoring_core.runtime.files import os_string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ def refuse_utf16(start: bytes, source: str | bytes) -> None:
     if start[:2] in (b"\xff\xfe", b"\xfe\xff") or (
         0 in start and b"\0\0" in (start[0::2], start[1::2])
     ):
-        raise Utf16Error("this is UTF-16 or UTF-32 text; save it as UTF-8", os.fsdecode(source), 1)
+        raise Utf16Error("this is UTF-16 or UTF-32 text; save it as UTF-8", os_string(source), 1)
 
 
 def with_line_feeds(data: bytes) -> bytes:
