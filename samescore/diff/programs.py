@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import samescore
 from samescore.diff.isolation import IsolatedCommand
 from samescore.drop_ins import DropIn
 from samescore.inputs import read_input
@@ -69,7 +68,7 @@ def legacy_program(folders: Sequence[str], tool: DropIn) -> str:
 
 
 def run_ours(command: IsolatedCommand) -> Run:
-    packages = str(Path(samescore.__file__).parent.parent)  # For a checkout's bin/.
+    packages = str(Path(__file__).parents[2])  # For a checkout's bin/.
     code = _LAUNCHER.format(command.tool.module)
     return _run(
         sys.executable, [sys.executable, "-c", code, packages, command.tool.name], command, ""
