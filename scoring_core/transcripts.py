@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 LINE_FEED = ord("\n")
-BLOCK_BYTES = 1 << 14  # Small enough for a block's word boundaries to stay in the cache.
+BLOCK_BYTES = 1 << 13  # Small enough for a block's word boundaries to stay in the cache.
 
 
 class Transcripts:

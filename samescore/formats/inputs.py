@@ -21,10 +21,13 @@ Alternations = Literal["best", "first", "literal"]
 
 SAMPLE_BYTES = 1 << 16
 _ARCHIVES = (b"PK\3\4", b"BZh9", b"\xfd7zX", b"\x28\xb5\x2f\xfd", b"\xd0\xcf\x11\xe0")
-# In UTF-8, the characters outside ASCII that have Unicode's property White_Space.
-_WIDE_SPACE = (
-    rb"\xc2[\x85\xa0]|\xe1\x9a\x80|\xe2(?:\x80[\x80-\x8a\xa8\xa9\xaf]|\x81\x9f)|\xe3\x80\x80"
-)
+# In UTF-8 and by their first byte, the characters outside ASCII with Unicode's White_Space.
+_WIDE_SPACES = {
+    b"\xc2": rb"[\x85\xa0]",
+    b"\xe1": rb"\x9a\x80",
+    b"\xe2": rb"(?:\x80[\x80-\x8a\xa8\xa9\xaf]|\x81\x9f)",
+    b"\xe3": rb"\x80\x80",
+}
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,11 @@ class Reading:
         """Ready to be split into words at ASCII white space."""
         if text.isascii() or not self.splits_at_wide_spaces:
             return text
-        return re.sub(_WIDE_SPACE, b" ", text).replace(BYTE_ORDER_MARK, b"")
+        # One pattern for them all would take most of the time of shape-cyrillic.
+        for first, rest in _WIDE_SPACES.items():
+            if first in text:
+                text = re.sub(first + rest, b" ", text)
+        return text.replace(BYTE_ORDER_MARK, b"") if BYTE_ORDER_MARK[0] in text else text
 
 
 class Input:

@@ -18,10 +18,10 @@ if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
     from samescore.formats.utf8 import put_utf8
-    from scoring_core.runtime.primitives import Index, Int64s, MutableBytes
+    from scoring_core.runtime.primitives import Index, Int64s, MutableBytes, UInt64, put_eight_bytes
 
 SEPARATOR = "\f"  # White space that sentences seldom hold, as they do a final newline.
-BATCH_SENTENCES = 1024  # Few enough for their text to stay in the cache.
+BATCH_SENTENCES = 512  # Few enough for their text to stay in the cache.
 
 
 class _BadSentenceError(Exception):
@@ -75,14 +75,15 @@ def _from_tokens(sentences: list[Any], reading: Reading, words: Vocabulary) -> T
             sentence = sentences[at]
             tokens: list[Any] = sentence if type(sentence) is list else _tokens(sentence, reading)
             for token in tokens:
-                end: Index = put_utf8(text, size, token)
-                if end < 0 and not isinstance(token, str):
-                    end = _put_number(text, size, token)
+                is_number: cython.bint = type(token) is int
+                end: Index = (
+                    _put_number(text, size, token) if is_number else put_utf8(text, size, token)
+                )
                 if end < 0:
                     word = encoded(token if isinstance(token, str) else str(index(token)))
                     end = size + len(word)
-                    if end + 20 >= len(text):
-                        text = text_array = text_array + bytes(end + 20)
+                    if end >= len(text):
+                        text = text_array = text_array + bytes(end)
                     text_array[size:end] = word
                 if 2 * count == len(spans):
                     spans = span_array = span_array * 2
@@ -99,19 +100,19 @@ def _from_tokens(sentences: list[Any], reading: Reading, words: Vocabulary) -> T
 @cython.cfunc
 @cython.inline
 def _put_number(text: MutableBytes, at: Index, token: Any) -> Index:  # noqa: ANN401
-    """As `put_utf8`, for an id that a model may give. `str` would take most of such a job."""
-    if type(token) is not int or not 0 <= token < 1_000_000_000 or at + 9 >= len(text):
+    """As `put_utf8`, for an id of up to six digits. `str` would triple shape-integers' time."""
+    if not 0 <= token < 1_000_000 or at + 8 >= len(text):
         return -1
     number: cython.uint = token
-    end: Index = at + 1 + (number >= 10) + (number >= 100) + (number >= 1000) + (number >= 10_000)
-    place: Index = 100_000
-    while number >= place:
-        end += 1
-        place *= 10
-    for place in range(end - 1, at - 1, -1):
-        text[place] = ord("0") + number % 10
+    digits: UInt64 = 0
+    length: Index = 1
+    _: Index
+    for _ in range(6):
+        digits = digits << 8 | ord("0") + number % 10
         number //= 10
-    return end
+        length += number > 0
+    put_eight_bytes(text, at, digits >> 8 * (6 - length))
+    return at + length
 
 
 def _tokens(sentence: Any, reading: Reading) -> list[Any]:  # noqa: ANN401

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 from samescore.formats.inputs import Columns, Reading, TranscriptFile, decoded
 from samescore.words.matching import pair
-from samescore.words.normalizers import NONE, normalizer
+from samescore.words.normalizers import NONE, Normalizer, normalizer
 from samescore.words.results import Names, References, WerResult
-from samescore.words.settings import Words, make_settings
+from samescore.words.settings import Settings, Words, make_settings
 from samescore.words.sources import Source, read_sources
 from samescore.words.speakers import Speakers, find_speakers
 from samescore.words.units import to_units
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Normalize = str | Callable[[str], str]
+
+DEFAULTS = Settings()
 
 
 class Options(TypedDict, total=False):
@@ -147,16 +149,10 @@ def _score(
     speaker_column: str | None = None,
     **others: Any,  # noqa: ANN401
 ) -> tuple[WerResult, ...]:
-    steps = (
-        list(normalize or ())
-        if not (callable(normalize) or isinstance(normalize, str))
-        else [normalize]
-    )
-    normalizers = [normalizer(step) for step in steps if step != NONE]
-    signed = tuple(step.name for step in normalizers)
     if isinstance(reference, TranscriptFile) and reference.alternations != "best":
         others["alternations"] = reference.alternations
-    settings = make_settings(canonical=NONE not in steps, normalizers=signed, **others)
+    is_plain = normalize is None and not others
+    settings, normalizers = (DEFAULTS, []) if is_plain else _chosen(normalize, others)
     columns = Columns(ref_column, hyp_column, id_column, speaker_column)
     reading = Reading(settings.encoding, settings.canonical, columns)
 
@@ -189,6 +185,17 @@ def _score(
         if progress:
             progress(len(results), len(names))
     return tuple(results)
+
+
+def _chosen(
+    normalize: Normalize | Iterable[Normalize] | None, others: dict[str, Any]
+) -> tuple[Settings, list[Normalizer]]:
+    if callable(normalize) or isinstance(normalize, str):
+        normalize = [normalize]
+    steps = list(normalize or ())
+    normalizers = [normalizer(step) for step in steps if step != NONE]
+    signed = tuple(step.name for step in normalizers)
+    return make_settings(canonical=NONE not in steps, normalizers=signed, **others), normalizers
 
 
 def _present(pairings: list[Pairing]) -> tuple[array[int] | None, list[str]]:

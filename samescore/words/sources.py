@@ -18,6 +18,7 @@ from scoring_core.errors import InputError, SamescoreError
 Source = Sentences | os.PathLike[str] | TranscriptFile
 
 _FILE_NAME = re.compile(r"\S+\.(txt|csv|tsv|jsonl?|trn|stm|ctm|mlf|gz)")
+FEWEST_SENTENCE_SPACES = 4
 
 
 def read_sources(
@@ -57,8 +58,7 @@ def read_sources(
 
 def _refuse_file_names(sources: list[Source | None]) -> None:
     """One name is enough if it is no plain word, since the other may be mistyped."""
-    words = [source for source in sources if isinstance(source, str) and "\n" not in source]
-    names = [word for word in words if os.path.isfile(word) or _FILE_NAME.fullmatch(word)]
+    names = [source for source in sources if isinstance(source, str) and _names_a_file(source)]
     for name in names:
         if len(names) == sum(source is not None for source in sources) or not name.isalnum():
             raise SamescoreError(
@@ -77,6 +77,14 @@ def _refuse_unlike_indexes(sources: list[Any]) -> None:
                 "the two sides differ in their pandas index; pass dict(series) to pair them by it,"
                 " or list(series) to pair them by position"
             )
+
+
+def _names_a_file(source: str) -> bool:
+    """A loop may score a sentence a call, so the disk is not asked about what is plainly one."""
+    like_a_path = "/" in source or "\\" in source or source.rpartition(".")[2].isalnum()
+    if source.count(" ") >= FEWEST_SENTENCE_SPACES and not like_a_path:
+        return False
+    return os.path.isfile(source) or bool(_FILE_NAME.fullmatch(source))
 
 
 def _read_files(files: dict[int, Input], corpora: dict[int, Corpus]) -> None:
@@ -110,9 +118,11 @@ def _check_tables(corpora: list[Corpus], sources: list[Source | None], reading: 
                 " --hyp-column, or give the other side's file"
             )
     for role, name in zip(reading.columns._fields, reading.columns, strict=True):
+        if name is None:
+            continue
         sides = corpora if role == "id" else corpora[1:] if role == "hyp" else corpora[:1]
         tables = [corpus.table for corpus in sides if isinstance(corpus, TableCorpus)]
-        if name is not None and not any(table.find(name) for table in tables):
+        if not any(table.find(name) for table in tables):
             if tables:
                 raise tables[0].error(f"there is no column {name!r}")
             raise InputError(f"this is not a table, so it has no column {name!r}", sides[0].source)

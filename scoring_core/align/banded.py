@@ -24,10 +24,10 @@ from scoring_core.align.alignments import Paths
 from scoring_core.align.rules import DELETION, DIAGONAL, HIT, INSERTION, SUBSTITUTION, Rule
 
 if cython.compiled:
-    from cython.cimports.scoring_core.align.kernel import Kernel
+    from cython.cimports.scoring_core.align.kernel import Kernel, WordIds
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.align.kernel import Kernel
+    from scoring_core.align.kernel import Kernel, WordIds
     from scoring_core.runtime.primitives import (
         Byte,
         Index,
@@ -72,16 +72,15 @@ def _step_by_ties(rule: Rule) -> bytearray:
 @cython.nogil
 @cython.exceptval(check=False)
 def _fill(
-    row_words: Int32s,
-    column_words: Int32s,
+    kernel: Banded,
+    row_words: WordIds,
+    column_words: WordIds,
     down: MutableBytes,
     across: MutableBytes,
+    ties: MutableBytes,
     row: Index,
     column_slot: Index,
     cells: Index,
-    substitution: Byte,
-    two_gaps: Byte,
-    ties: MutableBytes,
     ties_at: Index,
     record: cython.bint,
 ) -> Void:
@@ -90,6 +89,8 @@ def _fill(
     Whole vectors of 16 lanes are much faster than a remainder, so this runs on past the last
     cell. That spoils only columns that are finished and rows that are reset when reached.
     """
+    substitution: Byte = kernel.substitution
+    two_gaps: Byte = 2 * kernel.gap
     lane: Index
     for lane in range((cells + 15) & -16):
         differ: Byte = 255 * (row_words[row + lane] != column_words[column_slot + lane])
@@ -136,6 +137,10 @@ class Banded(Kernel):
     columns: Index
     row_words: Int32s
     column_words: Int32s
+    # The same, if every id fits a byte. That takes 45% off characters-longform.
+    in_bytes: cython.bint
+    row_bytes: MutableBytes
+    column_bytes: MutableBytes
     down: MutableBytes
     across: MutableBytes
     ties: MutableBytes
@@ -166,13 +171,11 @@ class Banded(Kernel):
         self.columns = columns
         # Anti-diagonals between checkpoints: enough to keep them in 16 MB, if a triangle fits.
         self.interval = self.least_interval + min(rows * columns >> 23, 8192)
+        if rows + columns <= 3 * self.least_interval:  # Up to here, one triangle is quicker.
+            self.interval = max(self.interval, rows + columns)
         is_long: cython.bint = rows + columns - 1 > self.interval
         self._reserve(is_long)
-        at: Index
-        for at in range(rows):
-            self.row_words[at + 1] = self.reference[reference_at + at]
-        for at in range(columns):
-            self.column_words[at] = self.hypothesis[hypothesis_at + columns - 1 - at]
+        self._copy_words(reference_at, hypothesis_at)
         if is_long:
             bound: Index = self._sweep(-1)
             # The wider the band would be, the more it pays to look for long n-grams.
@@ -198,6 +201,8 @@ class Banded(Kernel):
                 self.column_words = array("i", [0]) * (2 * longer)
                 self.least_cost_after = array("i", [0]) * (2 * longer)
                 self.checkpoints = array("q", [0]) * (12 * longer // self.least_interval + 6)
+                self.row_bytes = bytearray(2 * longer)
+                self.column_bytes = bytearray(2 * longer)
                 self.down = bytearray(2 * longer)
                 self.across = bytearray(2 * longer)
                 self.ngrams = bytearray(16 * longer)
@@ -211,6 +216,65 @@ class Banded(Kernel):
                 with cython.gil:
                     self.saved = bytearray(saved)
         return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _copy_words(self, reference_at: Index, hypothesis_at: Index) -> Void:
+        bits: cython.int = 0
+        word: cython.int
+        at: Index
+        for at in range(self.rows):
+            word = self.reference[reference_at + at]
+            self.row_words[at + 1] = word
+            bits |= word
+        for at in range(self.columns):
+            word = self.hypothesis[hypothesis_at + self.columns - 1 - at]
+            self.column_words[at] = word
+            bits |= word
+        self.in_bytes = bits >> 8 == 0
+        if self.in_bytes:
+            for at in range(self.rows):
+                self.row_bytes[at + 1] = self.row_words[at + 1]
+            for at in range(self.columns):
+                self.column_bytes[at] = self.column_words[at]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _fill_diagonal(
+        self, row: Index, slot: Index, cells: Index, ties_at: Index, record: cython.bint
+    ) -> Void:
+        if self.in_bytes:
+            _fill(
+                self,
+                self.row_bytes,
+                self.column_bytes,
+                self.down,
+                self.across,
+                self.ties,
+                row,
+                slot,
+                cells,
+                ties_at,
+                record,
+            )
+        else:
+            _fill(
+                self,
+                self.row_words,
+                self.column_words,
+                self.down,
+                self.across,
+                self.ties,
+                row,
+                slot,
+                cells,
+                ties_at,
+                record,
+            )
 
     @cython.cfunc
     @cython.nogil
@@ -253,20 +317,7 @@ class Banded(Kernel):
                 self.down[bottom] = 2 * gap
             slot: Index = columns - (diagonal + 1 - top)
             cells: Index = bottom - top + 1
-            _fill(
-                self.row_words,
-                self.column_words,
-                self.down,
-                self.across,
-                top,
-                slot,
-                cells,
-                self.substitution,
-                2 * gap,
-                self.ties,
-                0,
-                False,
-            )
+            self._fill_diagonal(top, slot, cells, 0, False)
             top_cost += (self.down[top] if top_descends else self.across[slot]) - gap
             bottom_cost += (
                 self.down[bottom] if bottom_descends else self.across[slot + cells - 1]
@@ -365,20 +416,9 @@ class Banded(Kernel):
             bottom += 1
             if bottom <= last_row:
                 self.down[bottom] = two_gaps
-            _fill(
-                self.row_words,
-                self.column_words,
-                self.down,
-                self.across,
-                first_row,
-                columns - (diagonal - first_row),
-                min(bottom, last_row) - first_row + 1,
-                self.substitution,
-                two_gaps,
-                self.ties,
-                (diagonal - start - 1) * stride,
-                True,
-            )
+            slot: Index = columns - (diagonal - first_row)
+            cells: Index = min(bottom, last_row) - first_row + 1
+            self._fill_diagonal(first_row, slot, cells, (diagonal - start - 1) * stride, True)
 
         row: Index = last_row
         column: Index = last_column

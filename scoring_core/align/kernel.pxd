@@ -1,6 +1,10 @@
 # Lets a kernel in another file extend Kernel without leaving C. kernel.py explains the names.
 from scoring_core.runtime.primitives cimport Byte, Index, Int32s, Int64s, MutableBytes
 
+ctypedef fused WordIds:
+    MutableBytes
+    Int32s
+
 cdef class Kernel:
     cdef Int32s reference, hypothesis, hits
     cdef Int64s reference_starts, reference_ends, hypothesis_starts, hypothesis_ends, starts, ends

@@ -13,7 +13,11 @@ from scoring_core.align.rules import DELETION, DIAGONAL, HIT, INSERTION, Rule
 if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
+    from typing import TypeAlias
+
     from scoring_core.runtime.primitives import Byte, Index, Int32s
+
+    WordIds: TypeAlias = "bytearray | Int32s"  # A function is compiled once for each.
 
 _HIT = cython.declare(Byte, HIT)
 _DELETION = cython.declare(Byte, DELETION)

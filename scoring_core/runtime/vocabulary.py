@@ -58,9 +58,9 @@ def _fingerprint(data: Bytes, start: Index, end: Index) -> UInt64:
     if end - start < 8:
         return _short_fingerprint(data, start, end)
     one: UInt64 = 1
-    value: UInt64 = end - start
+    value: UInt64 = _scrambled(eight_bytes(data, start)) ^ end - start
     at: Index
-    for at in range(start, end - 8, 8):
+    for at in range(start + 8, end - 8, 8):
         value = _scrambled(value ^ eight_bytes(data, at))
     return _scrambled(value ^ eight_bytes(data, end - 8)) | one << 63
 
@@ -73,10 +73,11 @@ def _same_long_word(
 ) -> cython.bint:
     offset: Index
     last: Index = length - 8
-    for offset in range(0, last, 8):
+    for offset in range(8, last, 8):
         if eight_bytes(data, start + offset) != eight_bytes(other, at + offset):
             return False
-    return eight_bytes(data, start + last) == eight_bytes(other, at + last)
+    starts_alike: cython.bint = eight_bytes(data, start) == eight_bytes(other, at)
+    return starts_alike and eight_bytes(data, start + last) == eight_bytes(other, at + last)
 
 
 @cython.final
@@ -143,8 +144,11 @@ class Vocabulary:
 
     def texts(self) -> list[str]:
         """The words as UTF-8. Any other byte becomes a surrogate."""
-        words: list[bytes] = self.words()
-        return [word.decode("utf-8", "surrogateescape") for word in words]
+        text: bytes = bytes(self._text_bytes)
+        return [
+            text[self._offsets[at] : self._offsets[at + 1]].decode("utf-8", "surrogateescape")
+            for at in range(self._size)
+        ]
 
     def spellings(self) -> tuple[bytes, array[int]]:
         """The words end to end, and offsets: word n is text[offsets[n]:offsets[n + 1]]."""

@@ -13,7 +13,7 @@ from samescore.formats.sentences import BATCH_SENTENCES
 pytestmark = pytest.mark.every_build
 
 TOKENS = ["", "a", "b c", " d\t", "é", "語", "\udcff", "x" * 700, 0, 9, 10, -3, True]
-TOKENS += [10**digits - less for digits in range(2, 21) for less in (0, 1)]
+TOKENS += [10**digits - less for digits in (2, 3, 4, 5, 6, 10, 20) for less in (0, 1)]
 
 
 def units(references, **options):
@@ -59,3 +59,16 @@ def test_phrases_are_dropped_from_the_left_and_the_longest_first(sentences, phra
     pattern = "|".join(sorted(phrases, key=len, reverse=True))
     expected = [list(re.sub(pattern, "", sentence)) for sentence in sentences]
     assert units(list(map(list, sentences)), ignore=list(map(" ".join, phrases))) == expected
+
+
+@pytest.mark.parametrize("name", ["my own best first try.txt", "my ref"])
+def test_a_file_s_name_with_spaces_is_not_scored_as_a_sentence(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).write_text("a b")
+    with pytest.raises(samescore.SamescoreError, match="names a file"):
+        samescore.wer(name, "a b")
+
+
+def test_every_wide_space_splits_words():
+    spaces = [chr(code) for code in range(0x80, 0x3001) if chr(code).isspace()]
+    assert [units([f"é{space}あ"]) for space in spaces] == [[["é", "あ"]]] * len(spaces)

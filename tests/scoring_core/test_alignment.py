@@ -56,7 +56,8 @@ def model_path(reference, hypothesis, rule):
 
 
 def tie_heavy_pair(rng, longest):
-    words = range(rng.choice([1, 2, 2, 3, 5, 40]))
+    step = rng.choice([1, 256])  # Ids that fit a byte, or that differ only above it.
+    words = range(0, step * rng.choice([1, 2, 2, 3, 5, 40]), step)
     reference = rng.choices(words, k=rng.randint(0, longest))
     if rng.random() < 0.25:
         return reference, rng.choices(words, k=rng.randint(0, longest))
@@ -80,7 +81,7 @@ def assert_matches_model(result, pairs, rule):
 
 
 @every_rule
-@pytest.mark.parametrize(("count", "longest"), [(1500, 8), (200, 40), (12, 220)])
+@pytest.mark.parametrize(("count", "longest"), [(1500, 8), (200, 40), (12, 220), (3, 420)])
 def test_paths_match_the_model(rule, count, longest):
     rng = random.Random(longest)
     pairs = [tie_heavy_pair(rng, longest) for _ in range(count)]
