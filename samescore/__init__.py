@@ -10,10 +10,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from samescore.diff.commands import compare_with_legacy as compare_with_legacy
     from samescore.diff.commands import compare_with_saved as compare_with_saved
+    from samescore.diff.findings import Call as Call
     from samescore.diff.findings import Comparison as Comparison
     from samescore.diff.findings import Difference as Difference
     from samescore.diff.findings import DiffOptions as DiffOptions
     from samescore.diff.outputs import compare_files as compare_files
+    from samescore.diff.recipes import compare_recipe as compare_recipe
     from samescore.diff.trees import compare_trees as compare_trees
     from samescore.formats.inputs import TranscriptFile as TranscriptFile
     from samescore.keywords.nist import kws_nist as kws_nist
@@ -36,9 +38,11 @@ if TYPE_CHECKING:
     from samescore.reports.kaldi import BootciReport as BootciReport
     from samescore.reports.kaldi import IntervalLine as IntervalLine
     from samescore.reports.kaldi import WerReport as WerReport
+    from samescore.reports.own import OwnReport as OwnReport
     from samescore.reports.report import Report as Report
     from samescore.reports.saved import parse_reports as parse_reports
     from samescore.reports.saved import read_reports as read_reports
+    from samescore.reports.sclite import ScliteReport as ScliteReport
     from samescore.table import Condition as Condition
     from samescore.table import EvaluationTable as EvaluationTable
     from samescore.table import evaluation_table as evaluation_table
@@ -62,7 +66,8 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "samescore.diff.commands": ["compare_with_legacy", "compare_with_saved"],
     "samescore.diff.outputs": ["compare_files"],
-    "samescore.diff.findings": ["Comparison", "Difference", "DiffOptions"],
+    "samescore.diff.findings": ["Call", "Comparison", "Difference", "DiffOptions"],
+    "samescore.diff.recipes": ["compare_recipe"],
     "samescore.diff.trees": ["compare_trees"],
     "samescore.keywords.nist": ["kws_nist"],
     "samescore.keywords.plot": ["plot_kws"],
@@ -74,8 +79,10 @@ _EXPORTS = {
     "samescore.reports.hmmscore": ["HmmscoreReport"],
     "samescore.reports.hresults": ["HResultsReport", "KeywordLine", "ScoreLine"],
     "samescore.reports.kaldi": ["AtwvReport", "BootciReport", "IntervalLine", "WerReport"],
+    "samescore.reports.own": ["OwnReport"],
     "samescore.reports.report": ["Report"],
     "samescore.reports.saved": ["parse_reports", "read_reports"],
+    "samescore.reports.sclite": ["ScliteReport"],
     "samescore.table": ["Condition", "EvaluationTable", "evaluation_table"],
     "samescore.words.page": ["write_html"],
     "samescore.words.ranking": ["PairedTest", "RankedSystem", "paired_test", "rank_systems"],

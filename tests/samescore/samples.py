@@ -1,6 +1,7 @@
 """Recorded outputs, and shorthands for comparing texts."""
 
 import subprocess
+from pathlib import Path
 
 from samescore import DiffOptions
 from samescore.diff.outputs import compare_outputs
@@ -38,3 +39,10 @@ def samescore(*arguments, **options):
 
 CENSREC = recorded("hresults-censrec/figure-1")
 WER = recorded("wer/plain")
+
+
+def saved(name, content):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path

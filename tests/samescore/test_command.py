@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 
-import samescore
+import samescore as api
+from samescore import SamescoreError, evaluation_table, kws, parse_reports, wer
 from samescore.cli.terminal import print_table, printable
 from tests.recorded import FIXTURES
+from tests.samescore.samples import CENSREC, samescore, saved
 
 needs_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="no /dev/full")
 
@@ -17,7 +19,7 @@ needs_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="n
 def test_version_says_whether_the_core_is_compiled(build):
     shown = subprocess.run(["samescore", "--version"], capture_output=True, text=True, check=True)
     core = "uncompiled" if build == "uncompiled" else "compiled"
-    assert shown.stdout.startswith(f"samescore {samescore.__version__} ({core} core")
+    assert shown.stdout.startswith(f"samescore {api.__version__} ({core} core")
 
 
 @needs_full_device
@@ -34,14 +36,14 @@ def test_importing_the_package_loads_no_feature():
 
 
 def test_type_checkers_see_the_names_that_exist():
-    tree = ast.parse(Path(samescore.__file__).read_text())
+    tree = ast.parse(Path(api.__file__).read_text())
     typed = next(node for node in tree.body if isinstance(node, ast.If)).body
     homes = {alias.asname: node.module for node in typed for alias in node.names}
-    assert homes == samescore._HOMES
-    for name in samescore.__all__:
-        assert getattr(samescore, name) is getattr(sys.modules[homes[name]], name)
+    assert homes == api._HOMES
+    for name in api.__all__:
+        assert getattr(api, name) is getattr(sys.modules[homes[name]], name)
     with pytest.raises(AttributeError):
-        _ = samescore.no_such_name
+        _ = api.no_such_name
 
 
 def test_escapes_and_stray_bytes_are_spelled_out():
@@ -71,3 +73,46 @@ def test_a_start_loads_only_what_its_subcommand_needs():
 def test_bad_values_are_still_refused(option):
     done = subprocess.run(["samescore", "diff", "a", "b", option], capture_output=True, text=True)
     assert done.returncode == 2 and "Invalid value" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "wer ref.txt old.txt",
+        "kws --duration 3600 ref.hits hyp.hits",
+        "kws --duration 3600 alignment.csv",
+        "table --name clean result",
+    ],
+)
+@pytest.mark.usefixtures("in_examples")
+def test_a_dash_is_stdin(command):
+    saved("result", CENSREC)
+    *start, last = command.split()
+    piped = samescore(*start, "-", input=Path(last).read_text())
+    assert (piped.returncode, piped.stdout) == (0, samescore(*start, last).stdout)
+
+
+HITS = [("a", 1, 0, 10, 1)]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: wer("ref.txt", "mistyped.txt"),
+        lambda: wer("x y", "z w", equal={"x y": "z w"}),
+        lambda: wer(["x", "y"], ["x", "z"], speakers={"al", "bo"}),
+        lambda: wer("x", "y", replications=1e3),
+        lambda: wer("x", "y", seed=None),
+        lambda: wer("x", "y", encoding=None),
+        lambda: kws(HITS, HITS, "100"),
+        lambda: kws(HITS, HITS, 100, threshold=None),
+        lambda: kws(HITS, HITS, 100, max_distance=0.5),
+        lambda: evaluation_table([None]),
+        lambda: evaluation_table([80], baseline=70),
+        lambda: parse_reports(Path("ref.txt")),
+    ],
+)
+@pytest.mark.usefixtures("in_examples")
+def test_the_api_refuses_with_its_own_error(call):
+    with pytest.raises(SamescoreError):
+        call()

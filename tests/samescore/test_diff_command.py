@@ -3,10 +3,12 @@
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
-from tests.samescore.samples import CENSREC, edited, samescore
+from samescore import compare_with_saved
+from tests.samescore.samples import CENSREC, edited, samescore, saved
 
 MOVED = edited(CENSREC, (b"=80.58", b"=80.61"))
 
@@ -77,3 +79,19 @@ def test_a_closed_pipe_is_not_a_verdict(write):
     done = subprocess.run(["samescore", "diff", "a", "a"], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.usefixtures("in_examples")
+def test_a_command_without_the_dashes_is_still_run():
+    saved("list", "a\n"), saved("u.lab", "a\n"), saved("u.rec", "a\n")
+    done = samescore("diff", "--expect", saved("old", CENSREC), "HResults", "-h", "list", "u.rec")
+    assert done.returncode == 1
+    assert "different" in done.stdout.splitlines()[-1]
+
+
+@pytest.mark.usefixtures("in_examples")
+def test_expect_does_not_want_the_recipes_own_totals():
+    command = ["compute-wer", "--mode=all", "ark:ref.txt", "ark:ref.txt"]
+    result = b"%WER 0.00 [ 0 / 67, 0 ins, 0 del, 0 sub ]\n%SER 0.00 [ 0 / 12 ]\n"
+    log = saved("log", result + b"Scored 12 sentences, 0 not present in hyp.\nCER: 1.25\n")
+    assert compare_with_saved(log, [Path("bin", command[0]), *command[1:]]).same

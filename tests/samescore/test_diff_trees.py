@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from samescore import DiffOptions, compare_trees
 from samescore.diff import contents
 from tests.recorded import FIXTURES
-from tests.samescore.samples import CENSREC, WER, edited, recorded, samescore
+from tests.samescore.samples import CENSREC, WER, changes, edited, recorded, samescore, saved
 
 MOVED = edited(CENSREC, (b"=80.58", b"=80.61"))
 BEST = b"%WER 40.00 [ 2 / 5, 0 ins, 1 del, 1 sub ] exp/decode/wer_10_0.5\n"
@@ -237,3 +237,24 @@ def test_an_unreadable_file_is_trouble():
     shutil.copy("old/wer_7", "old/f"), shutil.copy("old/wer_7", "new/f")
     os.chmod("new/f", 0)
     assert compare_trees("old", "new").verdict == "trouble"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "%CER 12.00 [ 12 / 100 ]",
+        "%WER 12.0 | 1831 21395 | 89.0 7.0 3.0 2.0 | exp/a.sys",
+        "| Sum/Avg| 1831 21395 | 89.0 7.0 3.0 2.0 12.0 40.0 |",
+        "WER 12.00% (95% interval 3.38% to 53.03%)",
+    ],
+)
+@pytest.mark.usefixtures("in_examples")
+def test_another_scorers_total_that_moved_is_a_difference(line):
+    old, new = line.encode(), line.replace("12.0", "13.0").encode()
+    assert changes(WER + old, WER + new)
+    for side, content in (("old", old), ("new", new)):
+        saved(f"{side}/wer", WER)
+        saved(f"{side}/other", content)
+    assert compare_trees("old", "new").verdict == "different"
+    Path("new/other").unlink()
+    assert compare_trees("old", "new").verdict == "different"

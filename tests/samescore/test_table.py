@@ -1,11 +1,12 @@
 import csv
 import json
+from pathlib import Path
 
 import pytest
 
 from samescore import SamescoreError, evaluation_table
 from tests.recorded import FIXTURES
-from tests.samescore.samples import CENSREC, WER, recorded, samescore
+from tests.samescore.samples import CENSREC, WER, recorded, samescore, saved
 
 RESULT = FIXTURES / "hresults-censrec" / "expected" / "figure-1.out"
 
@@ -85,3 +86,15 @@ def test_refusals(tmp_path, text, message):
     (tmp_path / "result").write_bytes(text)
     with pytest.raises(SamescoreError, match=message):
         evaluation_table([tmp_path / "result"], "censrec2")
+
+
+@pytest.mark.usefixtures("in_examples")
+def test_baselines_that_are_named_alike_pair_by_name():
+    for side in ("base", "ours"):
+        for level in (5, 10):
+            saved(f"{side}/snr{level}", f"%WER {level}.00 [ {level} / 100, 0 ins, 0 del, 5 sub ]")
+    sheet = evaluation_table(["ours/snr5", "ours/snr10"], sorted(Path("base").iterdir()))
+    assert [(column.name, column.baseline) for column in sheet.conditions] == [
+        ("snr5", 95),
+        ("snr10", 90),
+    ]

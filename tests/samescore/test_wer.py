@@ -181,3 +181,8 @@ def test_an_overlong_utterance_is_named(build):
         pytest.skip("too slow to read")
     with pytest.raises(LimitError, match="'long': an utterance has 1,000,001 words"):
         wer({"long": "a " * 1_000_001}, {})
+
+
+def test_none_is_no_words_and_speakers_may_be_generated():
+    result = wer(["x", "y"], ["x", "z"], ignore=None, equal=None, speakers=iter("ab"))
+    assert result.speakers["b"] == Counts(0, 1, 0, 0, 1, 1)

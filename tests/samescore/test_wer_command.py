@@ -2,11 +2,12 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.recorded import FIXTURES
-from tests.samescore.samples import samescore
+from tests.samescore.samples import samescore, saved
 
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="uses pipes, limits or a terminal")
 
@@ -83,3 +84,35 @@ def test_scoring_loads_no_heavy_package():
         "print({'numpy', 'jinja2', 'typer', 'rich', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.usefixtures("in_examples")
+def test_a_joiner_is_spelled_out_only_where_it_has_no_business():
+    persian = "\u0645\u06cc\u200c\u0631\u0648\u0645"
+    done = samescore("wer", saved("a", f"u1 {persian}"), saved("b", "u1 go\u200c"))
+    assert persian in done.stdout
+    assert r"go\u200c" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("wer - -", "only one input"),
+        ("wer ref.txt old.txt --html -", "needs a file's name"),
+        ("wer ref.txt hyp.html --html ./hyp.html", "which is an input"),
+        ("wer ark:ref.txt ark:old.txt", "without Kaldi's ark:"),
+    ],
+)
+@pytest.mark.usefixtures("in_examples")
+def test_slips_on_the_command_line(command, message):
+    before = saved("hyp.html", "ana_01 turn\n").read_bytes()
+    done = samescore(*command.split(), input="")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+    assert Path("hyp.html").read_bytes() == before
+
+
+@pytest.mark.usefixtures("in_examples")
+def test_sentences_need_naming_once():
+    paths = saved("a", "hello big world\n"), saved("b", "hello world\n")
+    assert "1 error in 3 words" in samescore("wer", *paths, "--ref-format", "sentences").stdout

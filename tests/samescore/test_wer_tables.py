@@ -12,7 +12,7 @@ import pytest
 
 from samescore import Counts, InputError, SamescoreError, TranscriptFile, wer, wer_each
 from samescore.formats.registry import FORMATS
-from tests.samescore.samples import samescore
+from tests.samescore.samples import samescore, saved
 
 pytestmark = pytest.mark.every_build
 
@@ -28,13 +28,6 @@ ROWS = [{"id": key, "text": words} for key, words in AWKWARD.items()]
 @pytest.fixture(autouse=True)
 def in_a_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def saved(name, content):
-    path = Path(name)
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return path
 
 
 def written(rows, delimiter=",", **options):
@@ -313,3 +306,8 @@ def test_damaged_tables_give_a_score_or_our_error(name):
         except SamescoreError:
             outcomes.add("error")
     assert outcomes == {"score", "error"}
+
+
+def test_quotes_that_no_spreadsheet_added_are_kept():
+    path = saved("both", 'u1\t"well, no"\nu2\tyes, sir\n')
+    assert wer(path, path).counts.hits == 4
