@@ -6,7 +6,6 @@ import os
 
 from scoring_core.errors import SamescoreError
 from scoring_core.runtime.console import write_stderr
-from scoring_core.runtime.output import WholeFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +39,8 @@ def show(blocks: Iterable[bytes]) -> None:
 
 def save(path: bytes, blocks: Iterable[bytes]) -> bool:
     """False, with a warning, if the file cannot be opened. The blocks are then untouched."""
+    from scoring_core.runtime.output import WholeFile
+
     name = os.fsdecode(path)
     is_open = False
     try:

@@ -19,7 +19,7 @@ else:
         Int64s,
         MutableBytes,
         UInt64,
-        put_bytes,
+        eight_bytes,
         put_eight_bytes,
     )
 
@@ -29,8 +29,6 @@ if TYPE_CHECKING:
 
     from nist_compat.sclite.encoding import Encoding
     from nist_compat.sclite.system import Details, System
-
-    Kinds = tuple[int, ...]  # How many steps there are of each kind.
 
 FEEDBACK_WIDTH = 199
 # The lines in their order: the label, the figure that brings the line, and the values in it.
@@ -54,6 +52,7 @@ _FIGURE_WIDTH = cython.declare(Index, 7)
 _HIT = cython.declare(Byte, HIT)
 _DELETION = cython.declare(Byte, DELETION)
 _INSERTION = cython.declare(Byte, INSERTION)
+_ASTERISKS = cython.declare(UInt64, int.from_bytes(b"*" * 8, "little"))
 _SPACES = cython.declare(UInt64, int.from_bytes(b" " * 8, "little"))
 
 
@@ -71,7 +70,7 @@ class Printer:
     width: Index
     full: cython.bint
     ids: list[bytes]
-    scores: dict[Kinds, bytes]
+    numbers: list[bytes]
     styles: dict[Details, tuple[bytes, bytes, bytes]]
 
     cells: Bytes
@@ -103,7 +102,6 @@ class Printer:
         self.full = full
         self.ids = system.ids()
         self.styles = {details: _style(details, full) for details in set(system.details)}
-        self.scores = {}
         alignments = system.alignments
         self._make_cells(encoding)
         self.steps, self.step_starts = alignments.steps()
@@ -113,6 +111,7 @@ class Printer:
         self.hypotheses = alignments.hypothesis.tokens
         self.hypothesis_starts = alignments.hypothesis.starts
         self.widths = array("i", [0]) * max(alignments.lengths, default=0)
+        self.numbers = [b" %d" % count for count in range(len(self.widths) + 1)]
         self.grid = array("i", [0]) * (len(_LINES) * len(self.widths))
         self.output = self.output_bytes = bytearray()
 
@@ -147,16 +146,27 @@ class Printer:
     def text(self, utterances: Iterable[int]) -> bytes:
         """Their alignments, each followed by an empty line."""
         self.size = 0
+        all_details: list[Details] = self.system.details
+        details = None
+        least_width: Index = 0
+        to_capitals: Index = 0
         at: Index
         for at in utterances:
-            details = self.system.details[at]
-            before, after, lines = self.styles[details]
+            if all_details[at] is not details:
+                details = all_details[at]
+                before, after, lines = self.styles[details]
+                least_width = _FIGURE_WIDTH if self.full and details.figures else 0
+                to_capitals = 0 if details.case_sensitive else self.word_count
+            self._write(b"id: ")
+            self._write(self.ids[at])
+            self._write(before)
+            self._write_scores(at)
+            self._write(after)
             if self.full:
                 for side, times in zip((b"Ref", b"Hyp"), self.system.times(at), strict=True):
-                    after += side + b" times: t1= %.2f t2= %.2f\n" % times if times else b""
-            least: Index = _FIGURE_WIDTH if self.full and details.figures else 0
-            counts = self._lay_out(at, least, 0 if details.case_sensitive else self.word_count)
-            self._write(b"".join((b"id: ", self.ids[at], before, self._scores(counts), after)))
+                    self._write(side + b" times: t1= %.2f t2= %.2f\n" % times if times else b"")
+                self._lay_out_figures(at)
+            self._lay_out(at, least_width, to_capitals)
             self._write_blocks(self.step_counts[at], lines)
             self._write(b"\n")
         return bytes(memoryview(self.output_bytes)[: self.size])
@@ -183,15 +193,28 @@ class Printer:
         return 0
 
     @cython.cfunc
-    def _scores(self, counts: Kinds) -> bytes:
-        if counts not in self.scores:
-            self.scores[counts] = b"Scores: (#C #S #D #I) %d %d %d %d\n" % counts
-        return self.scores[counts]
+    @cython.exceptval(-1)
+    def _write_scores(self, utterance: Index) -> Index:
+        self._write(b"Scores: (#C #S #D #I)")
+        start: Index = self.step_starts[utterance]
+        hits: Index = 0
+        deletions: Index = 0
+        insertions: Index = 0
+        at: Index
+        for at in range(start, start + self.step_counts[utterance]):
+            hits += self.steps[at] == _HIT
+            deletions += self.steps[at] == _DELETION
+            insertions += self.steps[at] == _INSERTION
+        self._write(self.numbers[hits])
+        self._write(self.numbers[self.step_counts[utterance] - hits - deletions - insertions])
+        self._write(self.numbers[deletions])
+        self._write(self.numbers[insertions])
+        return self._write(b"\n")
 
     @cython.cfunc
-    def _lay_out(self, utterance: Index, least_width: Index, to_capitals: Index) -> Kinds:
-        """Fill `widths` and `grid`, and count each kind of step."""
-        hits: Index = 0
+    @cython.exceptval(-1)
+    def _lay_out(self, utterance: Index, least_width: Index, to_capitals: Index) -> Index:
+        """Fill `widths`, and the grid's lines of words and letters."""
         room: Index = len(self.widths)
         said_at: Index = self.reference_starts[utterance]
         heard_at: Index = self.hypothesis_starts[utterance]
@@ -203,10 +226,9 @@ class Printer:
             heard: Index = self.first_word + (
                 -1 if step == _DELETION else self.hypotheses[heard_at]
             )
-            hits += step == _HIT
             said_at += step != _INSERTION
             heard_at += step != _DELETION
-            longer: Index = max(_length(self.offsets, said), _length(self.offsets, heard))
+            longer: Index = max(self._length(said), self._length(heard))
             self.widths[at] = max(longer, least_width, step >= _DELETION)
             raised: Index = to_capitals * (step != _HIT)
             said = -1 - longer if step == _INSERTION else said + raised
@@ -214,14 +236,15 @@ class Printer:
             self.grid[_REFERENCE_LINE * room + at] = said
             self.grid[_HYPOTHESIS_LINE * room + at] = heard
             self.grid[_EVALUATION_LINE * room + at] = step
+        return 0
+
+    def _lay_out_figures(self, utterance: Index) -> None:
         line: Index
+        at: Index
         for line, figure in self.figures.items():
             cells: Int32s = figure
-            for at in range(count):
-                self.grid[line * room + at] = cells[self.step_offsets[utterance] + at]
-        deletions: Index = count - (heard_at - self.hypothesis_starts[utterance])
-        insertions: Index = count - (said_at - self.reference_starts[utterance])
-        return hits, count - hits - deletions - insertions, deletions, insertions
+            for at in range(self.step_counts[utterance]):
+                self.grid[line * len(self.widths) + at] = cells[self.step_offsets[utterance] + at]
 
     @cython.cfunc
     @cython.exceptval(-1)
@@ -229,9 +252,10 @@ class Printer:
         """Cut the columns into blocks that fit the width, labels included."""
         start: Index = 0
         line: Byte
+        at: Index
         while start < count:
             label: Index = self.first_label + (start > 0)
-            used: Index = _length(self.offsets, label) + 1
+            used: Index = self._length(label) + 1
             end: Index = start
             while end < count and (used < self.width or end == start):
                 used += self.widths[end] + 1
@@ -243,50 +267,37 @@ class Printer:
             for line in lines:
                 # A figure may overflow its column, and a capital may have twice the bytes.
                 self._reserve(2 * used + (end - start) * self.widest_figure)
-                self._write_line(label + 2 * line, line * len(self.widths), start, end)
+                size: Index = self._put(self.size, label + 2 * line, 0)
+                grid_at: Index = line * len(self.widths)
+                for at in range(start, end):
+                    size = self._put(size, self.grid[grid_at + at], self.widths[at])
+                self.output[size] = ord("\n")
+                self.size = size + 1
             start = end
         return 0
 
     @cython.cfunc
-    @cython.exceptval(-1)
-    def _write_line(self, label: Index, grid_at: Index, start: Index, end: Index) -> Index:
-        output: MutableBytes = self.output
-        cells: Bytes = self.cells
-        offsets: Int64s = self.offsets
-        size: Index = _put(output, self.size, cells, offsets, label, 0)
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _length(self, cell: Index) -> Index:
+        return self.offsets[cell + 1] - self.offsets[cell] - 1
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _put(self, start: Index, cell: Index, width: Index) -> Index:
+        """Write a cell, pad it to `width`, and add a space. Returns where that ends."""
+        length: Index = self._length(cell) if cell >= 0 else -1 - cell
+        word: UInt64 = eight_bytes(self.cells, self.offsets[cell]) if cell >= 0 else _ASTERISKS
+        put_eight_bytes(self.output, start, word)
         at: Index
-        for at in range(start, end):
-            size = _put(output, size, cells, offsets, self.grid[grid_at + at], self.widths[at])
-        output[size] = ord("\n")
-        self.size = size + 1
-        return 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _length(offsets: Int64s, cell: Index) -> Index:
-    return offsets[cell + 1] - offsets[cell] - 1
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _put(
-    output: MutableBytes, start: Index, cells: Bytes, offsets: Int64s, cell: Index, width: Index
-) -> Index:
-    """Write a cell, pad it to `width`, and add a space. Returns where that ends."""
-    end: Index = start - 1 - cell
-    at: Index
-    if cell >= 0:
-        end = put_bytes(output, start, cells, offsets[cell], offsets[cell + 1]) - 1
-    else:
-        for at in range(start, end):
-            output[at] = ord("*")
-    padded_end: Index = max(end, start + width) + 1
-    for at in range(end, padded_end, 8):
-        put_eight_bytes(output, at, _SPACES)
-    return padded_end
+        for at in range(8, length, 8):
+            word = eight_bytes(self.cells, self.offsets[cell] + at) if cell >= 0 else _ASTERISKS
+            put_eight_bytes(self.output, start + at, word)
+        put_eight_bytes(self.output, start + length, _SPACES)
+        for at in range(length + 8, width + 1, 8):
+            put_eight_bytes(self.output, start + at, _SPACES)
+        return start + max(length, width) + 1
 
 
 def _figure_cells(system: System, name: str, first_cell: int) -> tuple[array[int], list[bytes]]:
