@@ -4,7 +4,6 @@ import os
 
 from htk_compat.arguments import Arguments
 from htk_compat.errors import HtkError
-from htk_compat.hresults.help import USAGE, VERSIONS
 from htk_compat.hresults.job import run_job
 from htk_compat.hresults.options import Options, Shell, Write
 from scoring_core.runtime.console import write_stderr
@@ -22,11 +21,15 @@ def _run(arguments: list[bytes], shell: Shell, options: Options, write: Write) -
         write(shell.config.listing())
     options.read_library_settings()
     if shell.show_version:
+        from htk_compat.hresults.help import VERSIONS
+
         write(VERSIONS)
     if shell.words or shell.script:
         options.read_own_settings()
         run_job(Arguments(shell.words, shell.script, options.extended_names), options, write, _note)
     elif not (shell.echoed or shell.show_config or shell.show_version):
+        from htk_compat.hresults.help import USAGE
+
         write(USAGE)
     if shell.show_config:
         write(shell.config.listing())

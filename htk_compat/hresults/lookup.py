@@ -9,6 +9,7 @@ from htk_compat.formats.passages import DOT_CLOSES, HtkFile, Passages, read_htk_
 from htk_compat.hresults.pattern_index import PatternIndex
 from scoring_core.runtime.files import os_string
 
+MOST_COUNTED = 1000  # Names without labels. The count is only for the message.
 NOT_FOUND = -1
 FIRST_FILE = -2  # Entries are numbered upwards from 0, and files downwards from here.
 NO_ENTRIES = range(0)

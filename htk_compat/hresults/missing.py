@@ -7,13 +7,12 @@ from itertools import accumulate
 from htk_compat.errors import HtkError
 from htk_compat.formats.mlf import HEADER
 from htk_compat.formats.passages import IN_MLF, Passages
-from htk_compat.hresults.lookup import base_name, cannot_open
+from htk_compat.hresults.lookup import MOST_COUNTED, base_name, cannot_open
 from scoring_core.align.aligner import align
 from scoring_core.align.rules import COMPUTE_WER
 from scoring_core.errors import shown
 from scoring_core.transcripts import Transcripts, end_to_end
 
-MOST_COUNTED = 1000  # Missing references. The count is only for the message.
 NAME_BYTES = 300  # How much of a name is shown, or compared.
 
 

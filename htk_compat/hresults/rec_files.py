@@ -12,12 +12,12 @@ from htk_compat.formats.mlf import Mlf, is_mlf
 from htk_compat.formats.passages import HtkFile, Passages
 from htk_compat.hresults.lookup import (
     FIRST_FILE,
+    MOST_COUNTED,
     NO_ENTRIES,
     NOT_FOUND,
     LabelTable,
     with_forward_slashes,
 )
-from htk_compat.hresults.missing import MOST_COUNTED, advice, missing_hypothesis, missing_references
 from htk_compat.hresults.options import Options
 
 if cython.compiled:
@@ -255,6 +255,8 @@ class RecFiles:
         elif found == NOT_FOUND:
             found = table.find_leniently(name, NO_ENTRIES)
         if found == NOT_FOUND:
+            from htk_compat.hresults.missing import missing_hypothesis
+
             raise missing_hypothesis(name)
         return found, range(found, found + 1) if found >= 0 else NO_ENTRIES
 
@@ -296,6 +298,8 @@ class RecFiles:
                 if passages[at] < 0:
                     passages[at] = entries + FIRST_FILE - passages[at]
         if self.missing:
+            from htk_compat.hresults.missing import advice, missing_references
+
             hypothesis = pairs.hypotheses[len(pairs.references)]
             patterns = [self.table.index.pattern(entry)[0] for entry in range(self.first_rec_entry)]
             mlf = self.options.reference_mlf

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from htk_compat.hresults.confusion import ConfusionMatrix, stray_error
 from htk_compat.hresults.layout import NistLayout, PlainLayout
 from htk_compat.hresults.lookup import base_name
 from htk_compat.hresults.options import TRACE_ALTERNATIVES, TRACE_SPEAKERS, Note, Options, Write
@@ -46,8 +45,11 @@ class RecognitionReport(Report):
         self.names = [*map(self.pairs.names().__getitem__, selection.utterances)] if named else []
         mask = options.speaker_mask
         speakers = Speakers(mask, self.names, alignments) if mask else None
-        matrix = ConfusionMatrix(alignments, words, labels) if options.confusion else None
-        if matrix:
+        matrix = None
+        if options.confusion:
+            from htk_compat.hresults.confusion import ConfusionMatrix
+
+            matrix = ConfusionMatrix(alignments, words, labels)
             if stray := matrix.first_stray():
                 self._stop_at_stray(*stray, len(labels))
             elif matrix.wraps_in_htk() and not selection.failure:
@@ -71,6 +73,8 @@ class RecognitionReport(Report):
             self.write(text % (mask, speakers.unmatched))
 
     def _stop_at_stray(self, item: int, label: bytes, in_reference: bool, listed: int) -> None:
+        from htk_compat.hresults.confusion import stray_error
+
         selection, pairs = self.selection, self.pairs
         utterance = selection.utterances[item]
         passage = (pairs.references if in_reference else pairs.hypotheses)[utterance]
