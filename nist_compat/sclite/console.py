@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from scoring_core.errors import SamescoreError
 from scoring_core.runtime.console import write_stderr
+from scoring_core.runtime.files import os_string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +40,7 @@ def save(path: bytes, blocks: Iterable[bytes]) -> bool:
     """False, with a warning, if the file cannot be opened. The blocks are then untouched."""
     from scoring_core.runtime.output import WholeFile
 
-    name = os.fsdecode(path)
+    name = os_string(path)
     is_open = False
     try:
         with WholeFile(name) as file:

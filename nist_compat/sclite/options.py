@@ -6,6 +6,7 @@ import os
 
 from nist_compat.sclite.encoding import ENCODINGS, PROFILES, Encoding
 from scoring_core.errors import SamescoreError
+from scoring_core.runtime.files import os_string
 
 # In the order in which they are written. `snt` and `spk` add a speaker's name to their suffix.
 REPORT_SUFFIXES = {
@@ -179,7 +180,7 @@ class Options:
 
     def root(self, path: bytes) -> bytes:
         """What the names of the outputs start with, given a hypothesis or a piped title."""
-        folder, slash, name = path.rpartition(b"/")
+        folder, slash, name = path.replace(os.sep.encode(), b"/").rpartition(b"/")
         name = name if self.name is None else self.name
         if self.folder is not None:
             return self.folder + b"/" + name
@@ -197,7 +198,7 @@ class Options:
             suffixes += PLOT_SUFFIXES[name]
         paths = (*piped_titles, *(os.fsencode(side.path) for side in self.hypotheses))
         roots = dict.fromkeys(map(self.root, paths))
-        return [os.fsdecode(root + suffix) for root in roots for suffix in suffixes]
+        return [os_string(root + suffix) for root in roots for suffix in suffixes]
 
 
 def _one_of(flag: str, word: str, choices: tuple[str, ...]) -> str:

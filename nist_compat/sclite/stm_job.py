@@ -105,22 +105,29 @@ class _Figures:
         self._confidences = confidences or array("d", [NO_CONFIDENCE]) * len(timed.tokens)
         self._rows = rows.tokens[: rows.ends[-1] if len(rows) else 0]
         self._split_words = split_words
+        self._known: dict[str, array[float]] = {}
 
     def __call__(self, name: str) -> array[float]:
-        values = looked_up(self._confidences, self._rows)
-        if name != "h_conf" or self._split_words:
-            starts = looked_up(self._timed.starts, self._rows)
-            durations = looked_up(self._timed.durations, self._rows)
-            ends = array("d", map(float.__add__, starts, durations))
-            if self._split_words:
-                from nist_compat.sclite.characters import split_times
+        if name not in self._known:
+            positions = self._alignments.hypothesis_positions()
+            by_word = self._by_word(with_times=name != "h_conf")
+            self._known = {key: looked_up(values, positions) for key, values in by_word.items()}
+        return self._known[name]
 
-                counts = self._split_words.piece_counts()
-                by_row = array("i", [counts[self._timed.tokens[row]] for row in self._rows])
-                starts, ends, parents = split_times(starts, ends, by_row)
-                values = looked_up(values, parents)
-            values = {"h_t1": starts, "h_t2": ends, "h_conf": values}[name]
-        return looked_up(values, self._alignments.hypothesis_positions())
+    def _by_word(self, with_times: bool) -> dict[str, array[float]]:
+        confidences = looked_up(self._confidences, self._rows)
+        if not (with_times or self._split_words):
+            return {"h_conf": confidences}
+        starts = looked_up(self._timed.starts, self._rows)
+        ends = array("d", map(float.__add__, starts, looked_up(self._timed.durations, self._rows)))
+        if self._split_words:
+            from nist_compat.sclite.characters import split_times
+
+            counts = self._split_words.piece_counts()
+            by_row = array("i", [counts[self._timed.tokens[row]] for row in self._rows])
+            starts, ends, parents = split_times(starts, ends, by_row)
+            confidences = looked_up(confidences, parents)
+        return {"h_t1": starts, "h_t2": ends, "h_conf": confidences}
 
 
 def _feedback(

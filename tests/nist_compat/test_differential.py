@@ -33,7 +33,8 @@ def outcome(job, folder, path):
     return done.returncode, files
 
 
-@pytest.mark.parametrize(("kind", "count"), [("trn", 5000), ("stm", 3000)])
+# The real one crashes on a few jobs, or refuses them. These counts leave 5,000 and 3,000.
+@pytest.mark.parametrize(("kind", "count"), [("trn", 5400), ("stm", 3250)])
 def test_random_jobs(kind, count, legacy_folder, tmp_path):
     if not (legacy_folder / "sclite").exists():
         pytest.skip(f"there is no sclite in {legacy_folder}")

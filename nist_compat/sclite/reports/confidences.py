@@ -71,6 +71,21 @@ class Confidences:
         self.values = self.values[:size]
         self.is_right = self.is_right[:size]
 
+    def bins(self, count: Index) -> list[tuple[int, int]]:
+        """The wrong and the right words in each of `count` steps of confidence."""
+        values: Float64s = self.values
+        is_right: Bytes = self.is_right
+        result = array("q", [0]) * (2 * count)
+        words: Int64s = result
+        at: Index
+        for at in range(len(values)):
+            if -1 < values[at] * count <= count:
+                step: Index = int(values[at] * count)
+                words[2 * min(step, count - 1) + is_right[at]] += 1
+        if outside := len(values) - sum(result):
+            warn(f"Warning: {outside} Confidence scores out of binning range 0.000000:1.000000")
+        return list(zip(result[0::2], result[1::2], strict=True))
+
 
 def cross_entropies(system: System, speakers: list[Counts]) -> list[float]:
     """Each speaker's NCE, and then the system's. It is NaN where all words are right, or none."""
