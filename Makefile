@@ -3,6 +3,7 @@ SEED ?= 1
 BIN := .venv/bin
 PACKAGES := scoring_core htk_compat kaldi_compat nist_compat samescore
 PYTEST := $(BIN)/pytest -q -n auto
+BYTE_COMPILE := $(BIN)/python -m compileall -q
 # pip would compile in a folder that it throws away. `setup` compiles once, and then what changes.
 INSTALL := SAMESCORE_UNCOMPILED=1 $(BIN)/python -m pip install -q -e
 
@@ -21,6 +22,7 @@ INSTALL := SAMESCORE_UNCOMPILED=1 $(BIN)/python -m pip install -q -e
 # A compiled module hides its source, so every target rebuilds what has changed.
 setup: .venv/installed
 	$(BIN)/python setup.py -q build_ext --inplace
+	$(BYTE_COMPILE) $(PACKAGES)
 
 example: setup
 	cd fixtures/example && ../../$(BIN)/HResults -t -I ref.mlf words rec.mlf
@@ -33,11 +35,13 @@ test-compiled: .venv/dev-installed setup
 
 test-checked: .venv/dev-installed
 	SAMESCORE_BOUNDS_CHECKS=1 $(BIN)/python setup.py -q build -b build/checked-work --build-lib build/checked
+	$(BYTE_COMPILE) build/checked
 	PYTHONPATH=$(CURDIR)/build/checked $(PYTEST) -m every_build --build checked
 
 test-uncompiled: .venv/dev-installed
 	rm -rf build/uncompiled
 	$(BIN)/python setup.py -q build_py --build-lib build/uncompiled
+	$(BYTE_COMPILE) build/uncompiled
 	SAMESCORE_UNCOMPILED=1 PYTHONPATH=$(CURDIR)/build/uncompiled $(PYTEST) -m every_build --build uncompiled
 
 lint: .venv/dev-installed

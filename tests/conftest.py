@@ -13,6 +13,8 @@ settings.load_profile("seeded")
 # Recorded commands must find this environment's tools, activated or not.
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
 os.environ.pop("HCONFIG", None)
+# Some tests limit the size of files, and Python would keep a .pyc that was cut short.
+os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
 
 
 def pytest_addoption(parser):

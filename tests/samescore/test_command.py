@@ -66,7 +66,8 @@ def test_a_start_loads_only_what_its_subcommand_needs():
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
-    assert not loaded & {"pydantic", "rich", "samescore.diff", "samescore.keywords"}
+    # An old typer imports `rich` itself, which is light. Any use of it loads rich.cells.
+    assert not loaded & {"pydantic", "rich.cells", "samescore.diff", "samescore.keywords"}
 
 
 @pytest.mark.parametrize("option", ["--show=-1", "--show=x", "--tolerance=x"])

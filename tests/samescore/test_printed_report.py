@@ -135,4 +135,4 @@ def test_the_plain_report_loads_nothing_heavy():
     done = subprocess.run([*command, "old.txt"], capture_output=True, text=True, check=True)
     modules = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "samescore.statistics" in modules
-    assert not modules & {"rich", "jinja2", "numpy", "scoring_core.sign_flips"}
+    assert not modules & {"rich.cells", "jinja2", "numpy", "scoring_core.sign_flips"}
