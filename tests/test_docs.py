@@ -30,6 +30,7 @@ def pages_with(language):
 
 
 def tidy(text):
+    text = re.sub(r"(whisper-\w+)-[\d.]+", r"\1", text)  # The library's version.
     return "".join(line.rstrip() + "\n" for line in steady(text.encode()).decode().splitlines())
 
 
