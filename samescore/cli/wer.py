@@ -118,7 +118,6 @@ def wer(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Score transcripts: error rates, speakers, common errors, and which system is better."""
-    from samescore.cli.wer_report import print_document, print_report
     from samescore.formats.inputs import TranscriptFile
     from samescore.words.ranking import rank_systems
     from samescore.words.scoring import wer_each
@@ -173,7 +172,11 @@ def wer(
             from samescore.words.page import write_html
 
             write_html(results, html)
-    (print_document if as_json else print_report)(reference, ranking, top, alignments)
+    if as_json:
+        from samescore.cli.wer_json import print_document as print_report
+    else:
+        from samescore.cli.wer_report import print_report
+    print_report(reference, ranking, top, alignments)
 
 
 def _phrases(words: str) -> list[str]:

@@ -2,12 +2,13 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from samescore.cli.terminal import cell_width, printable
 from samescore.words.figures import counted, visible
 from samescore.words.results import Step, Utterance, WerResult
 
-LABELS = ("REF:", "HYP:", "    ")
+LABELS: tuple[str, ...] = ("REF:", "HYP:", "    ")
 MARKS = {"hit": "", "substitution": "S", "deletion": "D", "insertion": "I"}
 FILE_WIDTH = 100  # Where there is no terminal to measure.
 
@@ -31,17 +32,22 @@ def _heading(utterance: Utterance, system: str, unit: str) -> str:
     return printable(f"{utterance.id}{speaker}{system}: {tally}")
 
 
-def _blocks(steps: Sequence[Step], most: int) -> Iterator[list[str]]:
+def _blocks(steps: Sequence[Step], most: int) -> Iterator[Iterator[str]]:
     """The three rows, cut between steps into parts of at most `most` columns."""
-    rows, used = list(LABELS), len(LABELS[0])
-    for step in steps:
-        words = [word and printable(visible(word)) for word in step]
-        width = max(1, *(cell_width(word or "") for word in words))
-        if used + 1 + width > most and used > len(LABELS[0]):
-            yield rows
-            rows, used = list(LABELS), len(LABELS[0])
-        cells = [*("*" * width if word is None else word for word in words), MARKS[step.kind]]
-        for row, cell in enumerate(cells):
-            rows[row] += f" {cell}{' ' * (width - cell_width(cell))}"
+    columns, used = [LABELS], len(LABELS[0])
+    for width, cells in map(_column, steps):
+        if used + 1 + width > most and len(columns) > 1:
+            yield map(" ".join, zip(*columns, strict=True))
+            columns, used = [LABELS], len(LABELS[0])
+        columns.append(cells)
         used += 1 + width
-    yield rows
+    yield map(" ".join, zip(*columns, strict=True))
+
+
+@lru_cache(1 << 16, typed=True)
+def _column(step: Step) -> tuple[int, tuple[str, ...]]:
+    """Its width and its three cells."""
+    words = [word and printable(visible(word)) for word in step]
+    width = max(1, *(cell_width(word or "") for word in words))
+    cells = [*("*" * width if word is None else word for word in words), MARKS[step.kind]]
+    return width, tuple(cell + " " * (width - cell_width(cell)) for cell in cells)

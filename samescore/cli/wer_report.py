@@ -1,20 +1,14 @@
-"""What `samescore wer` prints: text, with the totals last, or JSON."""
+"""What `samescore wer` prints: text, with the totals last."""
 
-import math
 from collections.abc import Sequence
 from operator import attrgetter
 
-from samescore.cli.terminal import print_json, print_table, printable
+from samescore.cli.terminal import print_table, printable
 from samescore.words import figures
 from samescore.words.figures import counted, share, visible
 from samescore.words.ranking import RankedSystem
-from samescore.words.results import Confusion, Step, Utterance, WerResult
+from samescore.words.results import WerResult
 from scoring_core.counts import Counts
-
-SCHEMA_VERSION = 1
-WORD_COUNTS = ("errors", "words", "hits", "substitutions", "deletions", "insertions")
-ALL_COUNTS = (*WORD_COUNTS, "utterances", "wrong_utterances")
-TEST_FIELDS = ("difference", "interval", "p_value", "significant")
 
 
 def print_report(
@@ -101,71 +95,3 @@ def _print_totals(result: WerResult) -> None:
     )
     wrong, total = counts.wrong_utterances, counts.utterances
     print(f"Utterances with errors: {wrong:,} of {total:,} ({share(wrong, total)})")
-
-
-def print_document(
-    reference: str, ranking: Sequence[RankedSystem], top: int, alignments: bool = False
-) -> None:
-    best = ranking[0].result
-    print_json(
-        {
-            "schema_version": SCHEMA_VERSION,
-            "signature": printable(best.signature),
-            "reference": printable(reference),
-            "reference_format": best.reference_format,
-            "unit": best.unit,
-            "resampled": best.resampled,
-            "left_out": list(map(printable, best.left_out)),
-            "systems": [_json_system(system, top, alignments) for system in ranking],
-        }
-    )
-
-
-def _json_system(system: RankedSystem, top: int, alignments: bool) -> dict[str, object]:
-    result, test = system.result, system.against_best
-    rates = {name: getattr(result, name) for name in ("error_rate", "mer", "wil")}
-    document: dict[str, object] = {
-        "name": printable(result.name),
-        "format": result.format,
-        "rank": system.rank,
-        **_json_counts(result.counts),
-        **{name: rate if math.isfinite(rate) else None for name, rate in rates.items()},
-        "interval": result.interval,
-        "against_best": test and {name: getattr(test, name) for name in TEST_FIELDS},
-        "absent": list(map(printable, result.absent)),
-        "empty": list(map(printable, result.empty)),
-        "advice": list(map(printable, result.advice)),
-        "speakers": [
-            {"name": printable(name), **_json_counts(counts)}
-            for name, counts in result.speakers.items()
-        ],
-        "commonest_errors": [
-            {**_json_step(error), "times": error.times}
-            for error in (result.commonest_errors(top) if top else ())
-        ],
-    }
-    if alignments:
-        document["alignments"] = list(map(_json_utterance, result.utterances))
-    return document
-
-
-def _json_utterance(utterance: Utterance) -> dict[str, object]:
-    return {
-        "id": printable(utterance.id),
-        "speaker": utterance.speaker and printable(utterance.speaker),
-        **_json_counts(utterance.counts, WORD_COUNTS),
-        "steps": list(map(_json_step, utterance.alignment)),
-    }
-
-
-def _json_step(step: Step | Confusion) -> dict[str, str | None]:
-    return {
-        "kind": step.kind,
-        "reference": step.reference and printable(step.reference),
-        "hypothesis": step.hypothesis and printable(step.hypothesis),
-    }
-
-
-def _json_counts(counts: Counts, names: Sequence[str] = ALL_COUNTS) -> dict[str, float | None]:
-    rate = counts.error_rate if counts.words else None
-    return {"error_rate": rate, **{name: getattr(counts, name) for name in names}}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress
 from operator import not_
 from typing import Literal, NamedTuple, overload
@@ -45,8 +45,13 @@ class Names:
     def __getstate__(self) -> dict[str, list[str]]:
         return {"all": self.all}
 
+    @cached_property
+    def with_gap(self) -> list[str | None]:
+        """GAP, which is -1, finds the None at the end."""
+        return [*self.all, None]
+
     def word(self, word_id: int) -> str | None:
-        return None if word_id == GAP else self.all[word_id]
+        return self.with_gap[word_id]
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,7 @@ class AcceptedStep(Step):
         return "hit"
 
 
+@lru_cache(1 << 16)  # Most steps recur, and making one costs more than finding it.
 def _step(kind: int, reference: str | None, hypothesis: str | None) -> Step:
     accepted = kind == HIT and reference != hypothesis
     return (AcceptedStep if accepted else Step)(reference, hypothesis)
@@ -137,9 +143,8 @@ class Utterances(Sequence[Utterance]):
         if isinstance(index, slice):
             return tuple(self[at] for at in range(len(self))[index])
         at, references = range(len(self))[index], self._references
-        sides = (
-            map(references.words.word, side) for side in self._alignments.side_by_side(at, at + 1)
-        )
+        word = references.words.with_gap.__getitem__
+        sides = (map(word, side) for side in self._alignments.side_by_side(at, at + 1))
         return Utterance(
             references.ids.all[at],
             references.speakers[at] if references.speakers else None,

@@ -9,7 +9,8 @@ from dataclasses import replace
 import pytest
 
 from samescore import rank_systems, wer, wer_each
-from samescore.cli.wer_report import print_document, print_report
+from samescore.cli.wer_json import print_document
+from samescore.cli.wer_report import print_report
 from tests.recorded import FIXTURES
 from tests.samescore.samples import samescore
 
