@@ -1,14 +1,26 @@
 # What the compiler reads in place of utf8.py, which says what the function does.
 from libc.string cimport memcpy
-from scoring_core.runtime.primitives cimport Index, MutableBytes
+from scoring_core.runtime.primitives cimport Index, MutableBytes, UInt64, put_eight_bytes
 
 cdef extern from "Python.h":
     const char* PyUnicode_AsUTF8AndSize(object text, Index* size) noexcept
+    bint PyUnicode_IS_COMPACT_ASCII(object text)
+    void* PyUnicode_DATA(object text)
+    Index PyUnicode_GET_LENGTH(object text)
     void PyErr_Clear()
 
 cdef inline Index put_utf8(MutableBytes target, Index at, object text) noexcept:
-    cdef Index size = 0
-    cdef const char* data = PyUnicode_AsUTF8AndSize(text, &size) if isinstance(text, str) else NULL
+    cdef UInt64 word
+    if not isinstance(text, str):
+        return -1
+    cdef Index size = PyUnicode_GET_LENGTH(text)
+    # memcpy branches on the size, which costs 14% of tokens-words. Here the letters follow the
+    # object's header, so the eight bytes that end with their terminator can be read at once.
+    if PyUnicode_IS_COMPACT_ASCII(text) and size < 8 and at + 8 < target.shape[0]:
+        memcpy(&word, <const char*>PyUnicode_DATA(text) + size - 7, 8)
+        put_eight_bytes(target, at, word >> 8 * (7 - size))
+        return at + size
+    cdef const char* data = PyUnicode_AsUTF8AndSize(text, &size)
     if data == NULL or at + size >= target.shape[0]:
         PyErr_Clear()
         return -1

@@ -24,10 +24,10 @@ from scoring_core.align.alignments import Paths
 from scoring_core.align.rules import DELETION, DIAGONAL, HIT, INSERTION, SUBSTITUTION, Rule
 
 if cython.compiled:
-    from cython.cimports.scoring_core.align.kernel import Kernel, WordIds
+    from cython.cimports.scoring_core.align.kernel import Kernel, UInt16s, WordIds
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.align.kernel import Kernel, WordIds
+    from scoring_core.align.kernel import Kernel, UInt16s, WordIds
     from scoring_core.runtime.primitives import (
         Byte,
         Index,
@@ -135,12 +135,14 @@ class Banded(Kernel):
     # Column j is stored at slot `columns - j`, so that an anti-diagonal runs forwards in both.
     rows: Index
     columns: Index
-    row_words: Int32s
-    column_words: Int32s
-    # The same, if every id fits a byte. That takes 45% off characters-longform.
-    in_bytes: cython.bint
-    row_bytes: MutableBytes
-    column_bytes: MutableBytes
+    # A pair's words go into the narrowest arrays that hold its ids, since those compare fastest.
+    # That takes 45% off characters-longform, and 10% off hresults-longform.
+    rows_8: MutableBytes
+    columns_8: MutableBytes
+    rows_16: UInt16s
+    columns_16: UInt16s
+    rows_32: Int32s
+    columns_32: Int32s
     down: MutableBytes
     across: MutableBytes
     ties: MutableBytes
@@ -175,14 +177,43 @@ class Banded(Kernel):
             self.interval = max(self.interval, rows + columns)
         is_long: cython.bint = rows + columns - 1 > self.interval
         self._reserve(is_long)
-        self._copy_words(reference_at, hypothesis_at)
+        bits: cython.int = 0
+        at: Index
+        for at in range(rows):
+            bits |= self.reference[reference_at + at]
+        for at in range(columns):
+            bits |= self.hypothesis[hypothesis_at + at]
+        if bits >> 8 == 0:
+            return self._trace(self.rows_8, self.columns_8, reference_at, hypothesis_at, is_long)
+        if bits >> 16 == 0:
+            return self._trace(self.rows_16, self.columns_16, reference_at, hypothesis_at, is_long)
+        return self._trace(self.rows_32, self.columns_32, reference_at, hypothesis_at, is_long)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _trace(
+        self,
+        row_words: WordIds,
+        column_words: WordIds,
+        reference_at: Index,
+        hypothesis_at: Index,
+        is_long: cython.bint,
+    ) -> Index:
+        at: Index
+        for at in range(self.rows):
+            row_words[at + 1] = self.reference[reference_at + at]
+        for at in range(self.columns):
+            column_words[at] = self.hypothesis[hypothesis_at + self.columns - 1 - at]
         if is_long:
-            bound: Index = self._sweep(-1)
+            bound: Index = self._sweep(row_words, column_words, -1)
             # The wider the band would be, the more it pays to look for long n-grams.
-            self._count_absent_ngrams(min(3 + bound // self.gap // 1024, _LONGEST_NGRAM))
-            self._sweep(bound)
+            longest: Index = min(3 + bound // self.gap // 1024, _LONGEST_NGRAM)
+            self._count_absent_ngrams(row_words, column_words, longest)
+            self._sweep(row_words, column_words, bound)
         while self.row and self.column:
-            self._trace_triangle()
+            self._trace_triangle(row_words, column_words)
             if self.rows * self.columns > 64 * _CELLS_BETWEEN_POLLS:
                 with cython.gil:
                     self.poll()
@@ -197,12 +228,14 @@ class Banded(Kernel):
         longer: Index = max(self.rows, self.columns) + 1 + _LANES
         if len(self.down) < longer:
             with cython.gil:
-                self.row_words = array("i", [0]) * (2 * longer)
-                self.column_words = array("i", [0]) * (2 * longer)
+                self.rows_8 = bytearray(2 * longer)
+                self.columns_8 = bytearray(2 * longer)
+                self.rows_16 = array("H", [0]) * (2 * longer)
+                self.columns_16 = array("H", [0]) * (2 * longer)
+                self.rows_32 = array("i", [0]) * (2 * longer)
+                self.columns_32 = array("i", [0]) * (2 * longer)
                 self.least_cost_after = array("i", [0]) * (2 * longer)
                 self.checkpoints = array("q", [0]) * (12 * longer // self.least_interval + 6)
-                self.row_bytes = bytearray(2 * longer)
-                self.column_bytes = bytearray(2 * longer)
                 self.down = bytearray(2 * longer)
                 self.across = bytearray(2 * longer)
                 self.ngrams = bytearray(16 * longer)
@@ -218,68 +251,9 @@ class Banded(Kernel):
         return 0
 
     @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _copy_words(self, reference_at: Index, hypothesis_at: Index) -> Void:
-        bits: cython.int = 0
-        word: cython.int
-        at: Index
-        for at in range(self.rows):
-            word = self.reference[reference_at + at]
-            self.row_words[at + 1] = word
-            bits |= word
-        for at in range(self.columns):
-            word = self.hypothesis[hypothesis_at + self.columns - 1 - at]
-            self.column_words[at] = word
-            bits |= word
-        self.in_bytes = bits >> 8 == 0
-        if self.in_bytes:
-            for at in range(self.rows):
-                self.row_bytes[at + 1] = self.row_words[at + 1]
-            for at in range(self.columns):
-                self.column_bytes[at] = self.column_words[at]
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _fill_diagonal(
-        self, row: Index, slot: Index, cells: Index, ties_at: Index, record: cython.bint
-    ) -> Void:
-        if self.in_bytes:
-            _fill(
-                self,
-                self.row_bytes,
-                self.column_bytes,
-                self.down,
-                self.across,
-                self.ties,
-                row,
-                slot,
-                cells,
-                ties_at,
-                record,
-            )
-        else:
-            _fill(
-                self,
-                self.row_words,
-                self.column_words,
-                self.down,
-                self.across,
-                self.ties,
-                row,
-                slot,
-                cells,
-                ties_at,
-                record,
-            )
-
-    @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def _sweep(self, bound: Index) -> Index:
+    def _sweep(self, row_words: WordIds, column_words: WordIds, bound: Index) -> Index:
         """Pass 2, or pass 1 if `bound` is negative. Returns the cost of the best path seen."""
         rows: Index = self.rows
         columns: Index = self.columns
@@ -317,7 +291,19 @@ class Banded(Kernel):
                 self.down[bottom] = 2 * gap
             slot: Index = columns - (diagonal + 1 - top)
             cells: Index = bottom - top + 1
-            self._fill_diagonal(top, slot, cells, 0, False)
+            _fill(
+                self,
+                row_words,
+                column_words,
+                self.down,
+                self.across,
+                self.ties,
+                top,
+                slot,
+                cells,
+                0,
+                False,
+            )
             top_cost += (self.down[top] if top_descends else self.across[slot]) - gap
             bottom_cost += (
                 self.down[bottom] if bottom_descends else self.across[slot + cells - 1]
@@ -350,7 +336,9 @@ class Banded(Kernel):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _count_absent_ngrams(self, longest: Index) -> Void:
+    def _count_absent_ngrams(
+        self, row_words: WordIds, column_words: WordIds, longest: Index
+    ) -> Void:
         """Fill `least_cost_after`.
 
         A reference n-gram that the hypothesis lacks holds an error on any path, so n-grams that
@@ -366,7 +354,7 @@ class Banded(Kernel):
         for first in range(self.columns):
             ngram = 0
             for at in range(first, max(first - longest, -1), -1):
-                ngram = _extended(ngram, self.column_words[at])
+                ngram = _extended(ngram, column_words[at])
                 bit = (ngram >> 32) * bits >> 32
                 self.ngrams[bit >> 3] |= 1 << (bit & 7)
         free_end: Index = self.rows + 1
@@ -375,7 +363,7 @@ class Banded(Kernel):
             ngram = 0
             present: Index = 1
             for at in range(first, min(first + longest, free_end)):
-                ngram = _extended(ngram, self.row_words[at])
+                ngram = _extended(ngram, row_words[at])
                 bit = (ngram >> 32) * bits >> 32
                 present &= self.ngrams[bit >> 3] >> (bit & 7)
             error: Index = (1 - present) * min(self.gap, self.substitution)
@@ -386,7 +374,7 @@ class Banded(Kernel):
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _trace_triangle(self) -> Void:
+    def _trace_triangle(self, row_words: WordIds, column_words: WordIds) -> Void:
         """Pass 3: move the head of the path back to the previous checkpoint."""
         last_row: Index = self.row
         last_column: Index = self.column
@@ -418,7 +406,19 @@ class Banded(Kernel):
                 self.down[bottom] = two_gaps
             slot: Index = columns - (diagonal - first_row)
             cells: Index = min(bottom, last_row) - first_row + 1
-            self._fill_diagonal(first_row, slot, cells, (diagonal - start - 1) * stride, True)
+            _fill(
+                self,
+                row_words,
+                column_words,
+                self.down,
+                self.across,
+                self.ties,
+                first_row,
+                slot,
+                cells,
+                (diagonal - start - 1) * stride,
+                True,
+            )
 
         row: Index = last_row
         column: Index = last_column

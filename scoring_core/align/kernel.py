@@ -17,6 +17,7 @@ else:
 
     from scoring_core.runtime.primitives import Byte, Index, Int32s
 
+    UInt16s: TypeAlias = Int32s
     WordIds: TypeAlias = "bytearray | Int32s"  # A function is compiled once for each.
 
 _HIT = cython.declare(Byte, HIT)

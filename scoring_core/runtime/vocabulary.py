@@ -159,7 +159,7 @@ class Vocabulary:
     def _ids(self, data: Bytes, spans: Int64s, count: Index, add: cython.bint) -> array[int]:
         """Most words are short, known and in the first slot tried. Short loops without branches
         settle those, so that their cache misses overlap. The others get a full search. This takes
-        a tenth off sentences-corpus.
+        6% off sentences-corpus.
         """
         result = array("i", [0]) * count
         ids: Int32s = result
