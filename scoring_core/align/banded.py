@@ -136,7 +136,7 @@ class Banded(Kernel):
     rows: Index
     columns: Index
     # A pair's words go into the narrowest arrays that hold its ids, since those compare fastest.
-    # That takes 45% off characters-longform, and 10% off hresults-longform.
+    # That takes 40% off characters-longform, and 30% off hresults-longform's alignment.
     rows_8: MutableBytes
     columns_8: MutableBytes
     rows_16: UInt16s
@@ -175,8 +175,7 @@ class Banded(Kernel):
         self.interval = self.least_interval + min(rows * columns >> 23, 8192)
         if rows + columns <= 3 * self.least_interval:  # Up to here, one triangle is quicker.
             self.interval = max(self.interval, rows + columns)
-        is_long: cython.bint = rows + columns - 1 > self.interval
-        self._reserve(is_long)
+        self._reserve()
         bits: cython.int = 0
         at: Index
         for at in range(rows):
@@ -184,10 +183,10 @@ class Banded(Kernel):
         for at in range(columns):
             bits |= self.hypothesis[hypothesis_at + at]
         if bits >> 8 == 0:
-            return self._trace(self.rows_8, self.columns_8, reference_at, hypothesis_at, is_long)
+            return self._trace(self.rows_8, self.columns_8, reference_at, hypothesis_at)
         if bits >> 16 == 0:
-            return self._trace(self.rows_16, self.columns_16, reference_at, hypothesis_at, is_long)
-        return self._trace(self.rows_32, self.columns_32, reference_at, hypothesis_at, is_long)
+            return self._trace(self.rows_16, self.columns_16, reference_at, hypothesis_at)
+        return self._trace(self.rows_32, self.columns_32, reference_at, hypothesis_at)
 
     @cython.cfunc
     @cython.inline
@@ -199,14 +198,13 @@ class Banded(Kernel):
         column_words: WordIds,
         reference_at: Index,
         hypothesis_at: Index,
-        is_long: cython.bint,
     ) -> Index:
         at: Index
         for at in range(self.rows):
             row_words[at + 1] = self.reference[reference_at + at]
         for at in range(self.columns):
             column_words[at] = self.hypothesis[hypothesis_at + self.columns - 1 - at]
-        if is_long:
+        if self.rows + self.columns - 1 > self.interval:
             bound: Index = self._sweep(row_words, column_words, -1)
             # The wider the band would be, the more it pays to look for long n-grams.
             longest: Index = min(3 + bound // self.gap // 1024, _LONGEST_NGRAM)
@@ -223,7 +221,7 @@ class Banded(Kernel):
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1)
-    def _reserve(self, is_long: cython.bint) -> Index:
+    def _reserve(self) -> Index:
         """Takes the GIL only if the pair needs more memory than those before it did."""
         longer: Index = max(self.rows, self.columns) + 1 + _LANES
         if len(self.down) < longer:
@@ -243,12 +241,12 @@ class Banded(Kernel):
         if len(self.ties) < ties:
             with cython.gil:
                 self.ties = bytearray(ties)
-        if is_long:
-            saved: Index = 2 * (self.rows * self.columns // self.interval + longer)
-            if len(self.saved) < saved:
-                with cython.gil:
-                    self.saved = bytearray(saved)
         return 0
+
+    def _grow_saved(self, needed: Index) -> None:
+        """Room for a whole matrix, made at the start, would slow characters-longform by a tenth."""
+        most: Index = 2 * (self.rows * self.columns // self.interval + max(self.rows, self.columns))
+        self.saved = bytearray(self.saved).ljust(max(needed, min(4 * needed, most)), b"\0")
 
     @cython.cfunc
     @cython.nogil
@@ -312,6 +310,9 @@ class Banded(Kernel):
                 self.checkpoints[3 * checkpoint] = top
                 self.checkpoints[3 * checkpoint + 1] = bottom
                 self.checkpoints[3 * checkpoint + 2] = saved_at
+                if saved_at + 2 * cells > len(self.saved):
+                    with cython.gil:
+                        self._grow_saved(saved_at + 2 * cells)
                 for at in range(cells):
                     self.saved[saved_at + 2 * at] = self.down[top + at]
                     self.saved[saved_at + 2 * at + 1] = self.across[slot + at]

@@ -96,7 +96,7 @@ def _read_rest(descriptor: int, source: str, start: bytes, skipped: int = 0) -> 
 
 
 def _huge_pages(size: int) -> mmap | None:
-    """Memory that fills with few page faults, where Linux has it: 15% of hresults-corpus.
+    """Memory that fills with few page faults, where Linux has it: 25% of hresults-corpus.
 
     Mapping the file itself is hardly quicker, and crashes if the file is emptied meanwhile.
     """
