@@ -3,6 +3,7 @@ SEED ?= 1
 BIN := .venv/bin
 PACKAGES := scoring_core htk_compat kaldi_compat nist_compat samescore
 PYTEST := $(BIN)/pytest -q -n auto
+BENCHMARKS := api 'commands $(if $(LEGACY),--legacy $(abspath $(LEGACY)))' result_files experiments keywords
 BYTE_COMPILE := $(BIN)/python -m compileall -q
 # pip would compile in a folder that it throws away. `setup` compiles once, and then what changes.
 INSTALL := SAMESCORE_UNCOMPILED=1 $(BIN)/python -m pip install -q -e
@@ -51,11 +52,12 @@ lint: .venv/dev-installed
 	$(BIN)/mypy --platform win32 $(PACKAGES)
 	$(BIN)/lint-imports
 
-# Times an install from a wheel, made by a current pip, as users have it.
+# Times an install from a wheel, made by a current pip, as users have it. A miss fails at the end.
 bench:
 	$(PYTHON) -m venv --clear build/bench
 	build/bench/bin/python -m pip install -q --upgrade pip
 	build/bench/bin/python -m pip install -q '.[bench]'
 	ln -s $(CURDIR)/benchmarks build/bench/benchmarks
-	cd build/bench && bin/python -m benchmarks.api --seed $(SEED); api=$$?; \
-	bin/python -m benchmarks.commands --seed $(SEED) $(if $(LEGACY),--legacy $(abspath $(LEGACY))) && exit $$api
+	cd build/bench && status=0 && for benchmark in $(BENCHMARKS); do \
+	    bin/python -m benchmarks.$$benchmark --seed $(SEED) || status=1; \
+	done && exit $$status
