@@ -36,11 +36,14 @@ def link(
     for place in link_drop_ins(folder, replace):
         _say(f"Moved {place.path} to {place.aside}")
     if replace:
-        _say(f"To go back: samescore link {shlex.quote(folder)} --undo")
-    _say("To put the drop-ins first on PATH, end path.sh or your profile with this line:")
+        quoted = f'"{folder}"' if os.name == "nt" else shlex.quote(folder)
+        _say(f"To go back: samescore link {quoted} --undo")
     if os.name == "nt":
+        _say("To put the drop-ins first on PATH, start your batch file with this line:")
         print(f'set "PATH={whole_path};%PATH%"')
-    else:  # As bytes, since the shell must find the folder whatever its name's encoding.
+    else:
+        _say("To put the drop-ins first on PATH, end path.sh or your profile with this line:")
+        # As bytes, since the shell must find the folder whatever its name's encoding.
         sys.stdout.buffer.write(os.fsencode(f'export PATH={shlex.quote(whole_path)}:"$PATH"\n'))
 
 

@@ -51,7 +51,7 @@ def compare_trees(
 
 def _patterns(given: Sequence[str]) -> list[str]:
     patterns = [given] if isinstance(given, str) else given
-    return [pattern.removeprefix("./").rstrip("/") for pattern in patterns]
+    return [pattern.replace(os.sep, "/").removeprefix("./").rstrip("/") for pattern in patterns]
 
 
 def _matches(name: str, patterns: Sequence[str]) -> bool:
