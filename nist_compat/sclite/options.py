@@ -99,7 +99,7 @@ class Options:
         elif flag == "-h":
             self.hypotheses.append(Input(*self._values(flag, 3)))
         elif flag == "-i":
-            self.id_type = _one_of(flag, self._value(flag), _ID_TYPES)
+            self.id_type = self._value(flag)
         elif flag == "-O":
             self.folder = os.fsencode(self._value(flag))
         elif flag == "-n":
@@ -159,6 +159,8 @@ class Options:
                 self.warnings.append(f"Unknown {kind} '{word}'")
 
     def _check(self) -> None:
+        if self.id_type is not None:
+            _one_of("-i", self.id_type, _ID_TYPES)
         if self.pipe_out and "stdout" in self.reports:
             raise UsageError("-p and -o stdout cannot both have standard output")
         if "wws" in self.reports:
