@@ -1,4 +1,4 @@
-"""The loops over characters: checking them, and splitting words into them for -c."""
+"""-c: splitting words into characters."""
 
 from __future__ import annotations
 
@@ -28,63 +28,6 @@ if TYPE_CHECKING:
 GUARANI_LETTERS = ("g\u0303".encode(), "G\u0303".encode())
 
 
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _utf8_length(lead: Byte) -> Index:
-    """The number of high bits set, or 1 for ASCII. Like sclite, this allows up to six bytes."""
-    length: Index = 1
-    while lead > 0x7F and length < 8 and lead << length & 0x80:
-        length += 1
-    return length
-
-
-def first_invalid_utf8(data: Bytes, at: Index) -> int:
-    """Where the first broken character from `at` on starts, or -1."""
-    follower: Index
-    while at < len(data):
-        length: Index = _utf8_length(data[at])
-        if data[at] > 0x7F and not (1 < length < 7 and at + length <= len(data)):
-            return at
-        for follower in range(at + 1, at + length):
-            if data[follower] & 0xC0 != 0x80:
-                return at
-        at += length
-    return -1
-
-
-def first_invalid_two_byte(data: Bytes, at: Index) -> int:
-    """As `first_invalid_utf8`, for gb and euc. sclite would swallow a space as a second byte."""
-    while at < len(data):
-        if data[at] > 0x7F:
-            if at + 1 == len(data) or data[at + 1] < ord("0"):
-                return at
-            at += 1
-        at += 1
-    return -1
-
-
-def has_capitals(text: Bytes) -> bool:
-    found: Byte = 0
-    at: Index
-    for at in range(len(text)):
-        found |= (text[at] >= ord("A")) & (text[at] <= ord("Z"))
-    return found != 0
-
-
-def with_second_bytes_of(text: Bytes, recased: bytes) -> bytes:
-    """Undo a change of case in the second byte of each two-byte character."""
-    result = bytearray(recased)
-    data: MutableBytes = result
-    at: Index = 0
-    while at + 1 < len(text):
-        if text[at] > 0x7F:
-            at += 1
-            data[at] = text[at]
-        at += 1
-    return bytes(result)
-
-
 def spaced(words: list[bytes], options: Options) -> bytes:
     """A line for each word, with a space between its pieces. A lone hyphen is never dropped."""
     text = b"\n".join(words) + b"\n"
@@ -101,7 +44,9 @@ def spaced(words: list[bytes], options: Options) -> bytes:
     at: Index = 0
     while at < len(data):
         byte: Byte = data[at]
-        length: Index = _utf8_length(byte) if is_utf8 else 1 + (is_two_byte and byte > 0x7F)
+        length: Index = 1 + (is_two_byte and byte > 0x7F)
+        while is_utf8 and data[at + length - 1] != ord("\n") and data[at + length] & 0xC0 == 0x80:
+            length += 1
         if is_guarani and text.startswith(GUARANI_LETTERS, at):
             length = len(GUARANI_LETTERS[0])
         starts_word: cython.bint = not at or data[at - 1] == ord("\n")

@@ -51,7 +51,7 @@ class Encoding:
         letters: dict[str, str],
     ) -> bytes:
         if self.is_two_byte:
-            from nist_compat.sclite.characters import with_second_bytes_of
+            from nist_compat.sclite.text_scans import with_second_bytes_of
 
             return with_second_bytes_of(text, recase_ascii(text))
         if self.name == "ext_ascii":

@@ -34,7 +34,7 @@ class Text:
         self.comments = Rows(text, path).comments if text.find(b";") >= 0 else []
         encoding = options.encoding
         if encoding.name == "ascii" and len(text) > LONG_TEXT_BYTES:
-            from nist_compat.sclite.characters import has_capitals
+            from nist_compat.sclite.text_scans import has_capitals
 
             if options.case_sensitive or not has_capitals(text):
                 return
@@ -46,7 +46,7 @@ class Text:
 
 def _require_encoding(text: bytes, path: str, encoding: Encoding) -> None:
     """Comments may be in any."""
-    from nist_compat.sclite.characters import first_invalid_two_byte, first_invalid_utf8
+    from nist_compat.sclite.text_scans import first_invalid_two_byte, first_invalid_utf8
 
     first_invalid = first_invalid_utf8 if encoding.is_utf8 else first_invalid_two_byte
     at = 0
