@@ -86,6 +86,17 @@ def test_files_large_enough_to_be_mapped(sclite, word, build):
     assert scores(sclite(f"{STM} -o pra stdout", **files)[1]) == ["1 0 0 0"]
 
 
+def test_confidences_that_start_late(sclite, build):
+    files = range(3 if build == "uncompiled" else 6000)
+    stm = "".join(f"f{at} A s 0 9 a\n" for at in files) + "g A s 0 9 a\n"
+
+    def summary(confidence):
+        ctm = "".join(f"f{at} A 0 1 a {confidence}\n" for at in files) + "g A 0 1 b 0.5\n"
+        return sclite(f"{STM} -o sum stdout", ref=stm, hyp=ctm)[1]
+
+    assert "NCE" in summary("") == summary("0")
+
+
 def test_det_without_a_wrong_word(sclite):
     ctm = "f A 0 1 a 0.5\nf A 1 1 b 0.7\nf A 1 1 c 0.9\n"
     assert sclite(f"{STM} -C det", ref="f A s 0 9 a b c\n", hyp=ctm)[0] == 0
