@@ -11,16 +11,19 @@ BLOCK_BYTES = 1 << 20
 
 
 def read_input(path: str | os.PathLike[str]) -> bytes:
-    """A file's bytes, or stdin's for the string `-`. A name is never run as a command."""
+    """A file's bytes, or stdin's for the string `-`, unpacked if they are gzip's.
+
+    A name is never run as a command.
+    """
     if path == STDIN:
-        return files.read_input(0, "standard input")[:]
+        return _unpacked(files.read_input(0, "standard input")[:], STDIN)
     name = os.fspath(path)
     if name.startswith(("ark:", "ark,")) and not os.path.exists(name):
         raise InputError("give the file's name alone, without Kaldi's ark:", name)
-    return files.read_input(name)[:]
+    return _unpacked(files.read_input(name)[:], name)
 
 
-def unpacked(data: bytes, source: str) -> bytes:
+def _unpacked(data: bytes, source: str) -> bytes:
     """What gzip's data holds. Other data is returned as it is."""
     if not data.startswith(GZIP_START):
         return data

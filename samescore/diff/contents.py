@@ -13,7 +13,7 @@ from itertools import islice, zip_longest
 from samescore.diff.findings import Comparison, Difference, DiffOptions
 from samescore.diff.lines import compare_lines
 from samescore.diff.outputs import compare_runs
-from samescore.inputs import GZIP_START, read_input, unpacked
+from samescore.inputs import GZIP_START, read_input
 from samescore.reports.saved import (
     SavedOutput,
     is_log,
@@ -106,7 +106,7 @@ def _parsed(path: str) -> SavedOutput:
 
 def _log(path: str, whole: bool) -> SavedOutput:
     """Passing over transcripts and progress makes the benchmark's experiment 10 times faster."""
-    data = unpacked(read_input(path), path)
+    data = read_input(path)
     refuse_utf16(data[:4], path)
     quiet = data if b"%WER" in data else _PROGRESS.sub(b"", data)  # lattice-oracle logs its score.
     punctuated = b"".join(_punctuated_lines(quiet))

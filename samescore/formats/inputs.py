@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
-from samescore.inputs import STDIN, read_input, unpacked
+from samescore.inputs import STDIN, read_input
 from scoring_core.errors import InputError, SamescoreError
 from scoring_core.runtime.files import files_under
 from scoring_core.runtime.text import BYTE_ORDER_MARK, Utf16Error, clean_text
@@ -81,7 +81,7 @@ class Reading:
         """A file is read once, so it may be a pipe."""
         name = os.fspath(path)
         if (read_input, name) not in self.parsed:
-            self.parsed[read_input, name] = unpacked(read_input(path), name)
+            self.parsed[read_input, name] = read_input(path)
         content: bytes = self.parsed[read_input, name]
         return content
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
 
-from samescore.inputs import read_input, unpacked
+from samescore.inputs import read_input
 from samescore.reports.align_text import AlignTextReport
 from samescore.reports.alignment_csv import AlignmentCsvReport, as_first_written
 from samescore.reports.failed_runs import failure_in
@@ -130,7 +130,6 @@ def may_hold_report(data: bytes) -> bool:
 
 
 def parse_output(data: bytes, source: str, time_stamps: bool = True) -> SavedOutput:
-    data = unpacked(data, source)
     refuse_utf16(data[:4], source)
     text = steady_text(as_first_written(without_marks(data)[:], source), time_stamps)
     failure = failure_in(text)

@@ -1,3 +1,4 @@
+import gzip
 import json
 import math
 import pickle
@@ -230,3 +231,9 @@ def test_several_lists_share_references_from_stdin_and_a_plot(tmp_path):
 def test_several_alignments_are_ranked():
     done = samescore("kws", "alignment.csv", "alignment.csv", "--duration=3600", cwd=EXAMPLES)
     assert done.stdout.count("1     alignment.csv  0.2331") == 2
+
+
+def test_hit_lists_may_be_compressed(tmp_path):
+    packed = tmp_path / "result.1.gz"
+    packed.write_bytes(gzip.compress((EXAMPLES / "hyp.hits").read_bytes()))
+    assert round(kws(EXAMPLES / "ref.hits", packed, 3600).atwv, 4) == 0.2331

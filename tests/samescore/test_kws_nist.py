@@ -1,4 +1,5 @@
 import dataclasses
+import gzip
 import json
 import random
 import re
@@ -269,3 +270,20 @@ def test_a_term_stays_one_cell_of_text_in_the_csv(folder):
     row = (folder / "ali.csv").read_text().splitlines()[1]
     assert row == '''unknown,a,1,K,"'=a,""b""",1,2,1.1,1.3,1.0,YES,CORR'''
     assert kws_alignment("ali.csv", 10_001).atwv == 1
+
+
+def test_the_csv_has_each_number_as_it_was_given(folder):
+    draw = random.Random(1)
+    numbers = [0.0, 1e-4, 9.9e-5, 0.1 + 0.2, 999_999.999999, 999_999.9999999, 1e6, 1.5e-300]
+    numbers += [round(10 ** draw.uniform(-6, 7), draw.randrange(16)) for _ in range(2000)]
+    hits = [(time, 0.1, draw.choice((1, 1, -1)) * time or 0.0) for time in sorted(numbers)]
+    write_job(folder, "cat", ["2e7 1 cat"], hits, excerpts=[(1, 0, 3e7, "bnews")])
+    score(csv="ali.csv")
+    rows = [line.split(",")[7:10] for line in (folder / "ali.csv").read_text().splitlines()[1:-1]]
+    assert rows == [[f"{at:.12g}", f"{at + length:.12g}", repr(it)] for at, length, it in hits]
+
+
+def test_the_files_may_be_compressed(folder):
+    for name in NAMES:
+        (folder / name).write_bytes(gzip.compress((folder / name).read_bytes()))
+    assert values(score()) == KWSEVAL
