@@ -21,9 +21,9 @@ class DropIn(NamedTuple):
         with open(program, "rb") as file:
             return f"from {self.module.partition('.')[0]}.".encode() in file.read(_LAUNCHER_BYTES)
 
-    def rival_on_path(self) -> str | None:
-        """The program that PATH finds by this name, if it is not ours."""
-        program = shutil.which(self.name)
+    def rival_on_path(self, path: str | None = None) -> str | None:
+        """The program that `path`, or else PATH, finds by this name, if it is not ours."""
+        program = shutil.which(self.name, path=path)
         return program if program and not self.is_started_by(program) else None
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import stat
 import sys
 from typing import Annotated
 
@@ -38,6 +39,8 @@ def link(
     if replace:
         quoted = f'"{folder}"' if os.name == "nt" else shlex.quote(folder)
         _say(f"To go back: samescore link {quoted} --undo")
+    if _is_appended():
+        print(flush=True)  # The file's last line may lack its end.
     if os.name == "nt":
         _say("To put the drop-ins first on PATH, start your batch file with this line:")
         print(f'set "PATH={whole_path};%PATH%"')
@@ -45,6 +48,12 @@ def link(
         _say("To put the drop-ins first on PATH, end path.sh or your profile with this line:")
         # As bytes, since the shell must find the folder whatever its name's encoding.
         sys.stdout.buffer.write(os.fsencode(f'export PATH={shlex.quote(whole_path)}:"$PATH"\n'))
+
+
+def _is_appended() -> bool:
+    """Whether stdout is a file that already holds something, as in `>> path.sh`."""
+    target = os.fstat(sys.stdout.fileno())
+    return stat.S_ISREG(target.st_mode) and target.st_size > 0
 
 
 def _say(text: str) -> None:

@@ -20,10 +20,12 @@ from kaldi_compat.formats.specifiers import (
     target_kind,
 )
 from kaldi_compat.options import positional_indices
+from nist_compat.sclite.options import Options, UsageError
 from samescore.drop_ins import DropIn
 from scoring_core.errors import SamescoreError
 
 _DESCRIPTOR = re.compile(r"/dev/stdin|/(?:dev|proc/self)/fd/(\d{1,9})")
+_PIPED_TITLE = re.compile(rb'<SYSTEM title="([^"]*)"')
 # Where each of Kaldi's tools has its input tables, among the positional arguments.
 _TABLES = {
     "compute-wer": slice(0, 2),
@@ -91,6 +93,8 @@ class IsolatedCommand:
                 self._replace(place, self.replayed[place])
         # A stdin that the command does not name may never end, or belong to the caller's loop.
         self.stdin = str(self.descriptors.get(0, os.devnull))
+        if self.tool.name == "sclite":
+            self._refuse_outputs_of_one_name()
 
     def operands(self) -> Iterator[Operand]:
         tables = self._positional_places()[_TABLES.get(self.tool.name, slice(0))]
@@ -136,6 +140,22 @@ class IsolatedCommand:
             if flag == "-O":
                 self._replace(place, str(folder))
         self.arguments[:0] = "-O", str(folder)  # In front, as a stray word ends sclite's options.
+
+    def _refuse_outputs_of_one_name(self) -> None:
+        """In the one folder that they are sent to, the later would hide the earlier."""
+        try:
+            options = Options(list(self.typed))
+        except UsageError:
+            return  # Our run will say why.
+        piped = self.descriptors[0].read_bytes() if options.pipe_in else b""
+        by_name: dict[str, str] = {}
+        for path in options.output_files(tuple(_PIPED_TITLE.findall(piped))):
+            other = by_name.setdefault(os.path.basename(path), path)
+            if other != path:
+                raise SamescoreError(
+                    f"{other} and {path} have one name, so they cannot both be compared;"
+                    " give each hypothesis a call of its own, or compare the folders"
+                )
 
     def _output(self, name: str) -> str:
         return str(self._outputs.setdefault(name, self.scratch / f"output-{len(self._outputs)}"))

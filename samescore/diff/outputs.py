@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from samescore.diff.findings import Comparison, Difference, DiffOptions, merged
 from samescore.diff.lines import compare_lines
 from samescore.diff.sequences import paired
+from samescore.inputs import STDIN
 from samescore.reports.failed_runs import errors_among
 from samescore.reports.report import Report
 from samescore.reports.saved import SavedOutput, read_output
@@ -18,7 +19,10 @@ def compare_files(
     old: str | os.PathLike[str], new: str | os.PathLike[str], options: DiffOptions = USUAL_OPTIONS
 ) -> Comparison:
     """Compare two result files, logs or alignment CSV files."""
-    return compare_outputs(read_output(old), read_output(new), options)
+    outputs = read_output(old), read_output(new)
+    if STDIN not in (old, new) and os.path.isfile(old) and os.path.samefile(old, new):
+        return Comparison(troubles=(f"{old} and {new} are one file, so this proves nothing",))
+    return compare_outputs(*outputs, options)
 
 
 def compare_outputs(

@@ -46,9 +46,15 @@ class Run:
 def legacy_folders(given: Folders) -> list[str]:
     """Each one that is given may be a list of folders, as PATH is."""
     paths = [given] if isinstance(given, str | os.PathLike) else given
-    names = [os.fspath(path) for path in paths]
-    lists = ([name] if os.path.isdir(name) else name.split(os.pathsep) for name in names)
-    return [os.path.join(os.getcwd(), folder) for folders in lists for folder in folders if folder]
+    folders = []
+    for name in [os.fspath(path) for path in paths]:
+        listed = [name] if os.path.isdir(name) else name.split(os.pathsep)
+        if not any(map(os.path.isdir, listed)):
+            raise SamescoreError(
+                f"{name} is not a folder; give the one that has the legacy programs"
+            )
+        folders += [os.path.join(os.getcwd(), folder) for folder in listed if folder]
+    return folders
 
 
 def legacy_program(folders: Sequence[str], tool: DropIn) -> str:

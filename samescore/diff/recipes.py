@@ -67,9 +67,20 @@ def compare_recipe(
         f"the recipe's PATH leads to {rival}, not to the drop-in, so no call of it was compared"
         for rival in dict.fromkeys(rival for call in found.calls for rival in call.rivals)
     ]
-    unused = [name for name in replaceable if all(call.tool != name for call in found.calls)]
-    notes = [f"never called as a drop-in: {', '.join(unused)}"] if unused and found.calls else []
+    notes = _blind_spots(folders, replaceable, found) if found.calls else ()
     return merged([Comparison(troubles=tuple(troubles), notes=tuple(notes)), found])
+
+
+def _blind_spots(folders: list[str], replaceable: list[str], found: Comparison) -> Iterator[str]:
+    """A call that never reaches a drop-in leaves no trace, so say where one could have gone."""
+    if unused := [name for name in replaceable if all(call.tool != name for call in found.calls)]:
+        yield f"never called as a drop-in: {', '.join(unused)}"
+    for folder in dict.fromkeys(folders):
+        if any(tool.rival_on_path(folder) for tool in drop_ins().values()):
+            yield (
+                "a call of a legacy program by its full path is not seen; if the recipe has one,"
+                f" first run: samescore link {shlex.quote(folder)} --replace"
+            )
 
 
 def _legacy_tools(folders: list[str]) -> Iterator[str]:
@@ -92,6 +103,8 @@ def _run(words: list[str], calls_folder: Path, stdout: int | None) -> int:
             status = subprocess.call(words, env=environment, stdout=stdout, close_fds=False)
         except OSError as error:
             hint = "; put its shell in front of it" if os.path.isfile(words[0]) else ""
+            if not hint and " " in words[0]:
+                hint = "; give the command without quotes, or after bash -c"
             raise SamescoreError(f"{words[0]} cannot be run: {error.strerror}{hint}") from None
         finally:
             os.close(writer)

@@ -37,6 +37,9 @@ _RULES = (
     ),
     ("Creation date: ", r'(\nCreation date: ")[^"\n]*', r"\1"),
     ("<SYSTEM ", r'(\n<SYSTEM .* creation_date=")[^"\n]*', r"\1"),
+    # Older builds of sclite, Kaldi's and Debian's among them, misspell two words.
+    ("substitions", r"\n   with substitions  ", r"\n   with substitutions"),
+    ("occurances", r"(\n {30,}With >= *\d+) occurances ", r"\1 occurrences "),
     # The clock lines of run.pl, queue.pl and slurm.pl.
     ("# Started at", r"\n# Started at .*", JOB_START),
     (JOB_START, r"\n# (?:Accounting:|Running on) .*", r"\n"),

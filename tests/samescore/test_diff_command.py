@@ -22,14 +22,14 @@ def write(tmp_path, monkeypatch):
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_bytes(data)
 
-    write_files({"a": CENSREC, "b": MOVED, "none": b"hello\n"})
+    write_files({"a": CENSREC, "twin": CENSREC, "b": MOVED, "none": b"hello\n", "nil": b"hello\n"})
     return write_files
 
 
 @pytest.mark.parametrize(
     ("arguments", "status", "stdout", "stderr"),
     [
-        ("a a", 0, "same: 1 report\n", ""),
+        ("a twin", 0, "same: 1 report\n", ""),
         ("a b", 1, "WORD Acc 80.58 -> 80.61\ndifferent: 1 change in 1 report\n", ""),
         (
             "a b --tolerance 0.05",
@@ -37,7 +37,7 @@ def write(tmp_path, monkeypatch):
             "within tolerance: WORD Acc 80.58 -> 80.61\nsame within tolerance: 1 report\n",
             "",
         ),
-        ("none none", 2, "", "no report found in none or in none"),
+        ("none nil", 2, "", "no report found in none or in nil"),
         ("a absent", 2, "", "absent: cannot be read: No such file"),
         ("a .", 2, "", "samescore: a: "),
         ("a", 2, "", "two files"),
@@ -76,7 +76,7 @@ def test_labels_stay_text(write):
 def test_a_closed_pipe_is_not_a_verdict(write):
     reader, writer = os.pipe()
     os.close(reader)
-    done = subprocess.run(["samescore", "diff", "a", "a"], stdout=writer, stderr=subprocess.PIPE)
+    done = subprocess.run(["samescore", "diff", "a", "b"], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
 
@@ -95,3 +95,10 @@ def test_expect_does_not_want_the_recipes_own_totals():
     result = b"%WER 0.00 [ 0 / 67, 0 ins, 0 del, 0 sub ]\n%SER 0.00 [ 0 / 12 ]\n"
     log = saved("log", result + b"Scored 12 sentences, 0 not present in hyp.\nCER: 1.25\n")
     assert compare_with_saved(log, [Path("bin", command[0]), *command[1:]]).same
+
+
+@pytest.mark.parametrize("link", [os.link, os.symlink])
+def test_one_file_on_both_sides_proves_nothing(write, link):
+    link("a", "copy")
+    done = samescore("diff", "copy", "a")
+    assert (done.returncode, done.stdout) == (2, "") and "are one file" in done.stderr

@@ -225,6 +225,35 @@ def test_sclites_files_are_compared_by_figure(work):
     assert "Sum/Avg Corr 100.1 -> 100.0" in legacy("sclite -P -o sum <a.trn.sgml")[1]
 
 
+def test_no_file_of_sclite_hides_another_of_its_name(work):
+    stand_in("sclite")
+    shell("mkdir x y; echo 'a b (s-1)' | tee r x/h >y/h; sclite -r r -h x/h -h y/h -i rm -p >both")
+    for command in ("sclite -r r -h x/h -h y/h -i rm -o sum", "sclite -P -o sum <both"):
+        status, said = legacy(command)
+        assert status == 2 and "x/h.sys and y/h.sys have one name" in said
+    assert legacy("sclite -r r -h x/h -h y/h -i rm -o sum stdout") == (0, "same: 2 reports\n")
+
+
+def test_the_spelling_of_older_builds_of_sclite_is_no_difference(work):
+    shell("echo 'a b (s-1)' >r; echo 'a c (s-1)' >h")
+    misspelt = f"{OURS} | sed 's/with substitutions/with substitions  /; s/occurrences/occurances/'"
+    command = "sclite -r r -h h -i rm -o dtl spk stdout"
+    stand_in("sclite", misspelt)
+    assert "substitions" in shell(f"$LEGACY/{command}")[1]
+    assert legacy(command) == (0, "same: 2 reports\n")
+    stand_in("sclite", f"{misspelt} | sed /substitions/s/100.0/100.1/")
+    assert "sentences with substitutions 100.1 -> 100.0" in legacy(command)[1]
+
+
+@pytest.mark.parametrize("mistake", ["$LEGACY/compute-wer", "absent"])
+def test_a_legacy_folder_must_be_one(work, mistake):
+    stand_in("compute-wer")
+    command = "-- compute-wer ark:ref ark:hyp"
+    status, said = shell(f"samescore diff --legacy $LEGACY --legacy {mistake} {command}")
+    assert status == 2 and "is not a folder" in said
+    assert shell(f"samescore diff --legacy {mistake}:$LEGACY {command}")[0] == 0
+
+
 def test_the_real_programs(work, legacy_folder):
     for command in (
         "compute-wer ark:ref ark:hyp",

@@ -88,6 +88,16 @@ def test_an_htk_script_that_spells_out_the_folder():
     assert found.same and [call.tool for call in found.calls] == ["HResults"]
 
 
+def test_a_recipe_that_spells_out_the_folder_in_some_calls_is_led_to_replace():
+    switch()
+    script = ". ./path.sh; compute-wer ark:ref ark:hyp; legacy/compute-wer ark:ref ark:hyp2"
+    found = compared(script)
+    assert len(found.calls) == 1 and found.notes[-1].endswith("/legacy' --replace")
+    link_drop_ins("legacy", replace=True)
+    found = compared(script)
+    assert found.same and len(found.calls) == 2 and "--replace" not in str(found.notes)
+
+
 @pytest.mark.parametrize(
     "call",
     [

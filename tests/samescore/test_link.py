@@ -127,3 +127,10 @@ def test_the_users_own_link_to_a_drop_in_stays():
     links.link_drop_ins("old", replace=True)
     links.unlink_drop_ins("old")
     assert state() == before
+
+
+def test_the_line_is_appended_to_a_path_sh_that_has_no_final_newline():
+    Path("path.sh").write_text("export LC_ALL=C")
+    script = 'samescore link tools >>path.sh; . ./path.sh; echo "$LC_ALL"; command -v sclite'
+    shown = subprocess.run(["sh", "-c", script], capture_output=True, text=True).stdout
+    assert shown == f"C\n{os.path.abspath('tools/sclite')}\n"
