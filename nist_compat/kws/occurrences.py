@@ -23,11 +23,11 @@ class KeywordFinder:
     """As in KWSEval, case can matter only in a keyword's first word."""
 
     def __init__(self, keywords: KeywordList, word_gap: float) -> None:
-        self._lowercase = keywords.lowercase
+        self._normalised = _lowered if keywords.lowercase else str
         self._word_gap = word_gap
         self._root = _Prefix()
         for keyword, text in enumerate(keywords.texts):
-            first, *rest = (text.lower() if self._lowercase else text).split()
+            first, *rest = self._normalised(text).split()
             prefix = self._root
             for word in (first, *map(str.casefold, rest)):
                 prefix = prefix.longer.setdefault(word, _Prefix())
@@ -36,7 +36,7 @@ class KeywordFinder:
     def find(self, words: list[Word], scope: Scope) -> Iterator[tuple[int, float, float]]:
         """Each keyword, start and end in one speaker's words. Only the first must be in scope."""
         for at, (start, duration, spelling, subtype) in enumerate(words):
-            prefix = self._root.longer.get(spelling.lower() if self._lowercase else spelling)
+            prefix = self._root.longer.get(self._normalised(spelling))
             if prefix is None or subtype in NEVER_FIRST:
                 continue
             end = end_time(start, duration)
@@ -50,3 +50,8 @@ class KeywordFinder:
                 if prefix is None or round(words[at][0] - end, TIME_DECIMALS) > self._word_gap:
                     break
                 end = end_time(words[at][0], words[at][1])
+
+
+def _lowered(text: str) -> str:
+    """As Perl does it, where a capital sigma at the end of a word is lowered like any other."""
+    return text.replace("\N{GREEK CAPITAL LETTER SIGMA}", "\N{GREEK SMALL LETTER SIGMA}").lower()

@@ -287,3 +287,10 @@ def test_the_files_may_be_compressed(folder):
     for name in NAMES:
         (folder / name).write_bytes(gzip.compress((folder / name).read_bytes()))
     assert values(score()) == KWSEVAL
+
+
+def test_a_final_capital_sigma_is_lowered_as_kwseval_lowers_it(folder):
+    words = ["10 1 οδος", "20 1 οδοσ", "25 1 οδοσ", "30 1 ΟΔΟΣ"]
+    write_job(folder, "ΟΔΟΣ", words, [(10, 1, 0.9)], normalize="lowercase")
+    (keyword,) = score().keywords
+    assert (keyword.references, keyword.correct, keyword.false_alarms) == (3, 0, 1)
