@@ -10,7 +10,7 @@ if cython.compiled:
     from cython.cimports.cpython.exc import PyErr_CheckSignals
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.runtime.primitives import Index, Int32s, Int64s, UInt64, UInt64s
+    from scoring_core.runtime.primitives import Index, Int64s, UInt64, UInt64s
 
 LAG = 31
 BLOCK_DRAWS = 1536  # A multiple of three that stays in the first-level cache.
@@ -40,19 +40,20 @@ class Resampler:
             raise ValueError("each utterance needs an item in both columns")
         if len(errors) < 2:  # There is nothing to choose, and Kaldi draws nothing.
             return array("q", [sum(errors)]) * replications, array("q", [sum(words)]) * replications
-        # Small counts share one item, so that twice as many utterances fit in the cache.
+        # Small counts share one item and one addition, which takes a quarter off bootci-words.
+        # A block's sum of them still fits 32 bits.
         wide: Index = (
-            not 0 <= min(min(errors), min(words)) <= max(max(errors), max(words)) < 1 << 15
+            not 0 <= min(min(errors), min(words)) <= max(max(errors), max(words)) < 1 << 21
         )
-        interleaved = array("i", [0]) * (len(errors) << wide)
+        interleaved = array("q", [0]) * (len(errors) << wide)
         at: Index
         for at in range(len(errors)):
             interleaved[at << wide] = errors[at]
-            interleaved[(at << wide) + wide] |= words[at] << (0 if wide else 16)
+            interleaved[(at << wide) + wide] |= words[at] << (0 if wide else 32)
         result = array("q", [0]) * replications, array("q", [0]) * replications
         error_sums: Int64s = result[0]
         word_sums: Int64s = result[1]
-        columns: Int32s = interleaved
+        columns: Int64s = interleaved
         stream: UInt64s = self._stream
         stream_end: Index = len(stream)
         position: Index = self._position
@@ -71,6 +72,7 @@ class Resampler:
                 if position == stream_end:
                     position = _next_block(stream)
                 end: Index = min(stream_end, position + left)
+                both: UInt64 = 0
                 for at in range(position, end):
                     draw: UInt64 = stream[at] >> 1
                     chosen: Index = draw - (draw * reciprocal >> shift) * count
@@ -78,8 +80,9 @@ class Resampler:
                         error_sum += columns[2 * chosen]
                         word_sum += columns[2 * chosen + 1]
                     else:
-                        error_sum += columns[chosen] & 0xFFFF
-                        word_sum += columns[chosen] >> 16
+                        both += columns[chosen]
+                error_sum += both - (both >> 32 << 32)
+                word_sum += both >> 32
                 left -= end - position
                 position = end
             error_sums[replication] = error_sum

@@ -45,7 +45,7 @@ def test_no_choice_among_fewer_than_two_utterances():
     assert Resampler().sums(array("i"), array("i"), 1) == (array("q", [0]), array("q", [0]))
 
 
-@pytest.mark.parametrize("offset", [-3, 32767 - 9, 32768, 1_000_000])
+@pytest.mark.parametrize("offset", [-3, 32768, 2**21 - 10, 2**21, 2**31 - 10])
 def test_large_and_negative_counts_sum_as_small_ones_do(offset):
     errors, words = array("i", range(10)), array("i", range(9, -1, -1))
     shifted = [array("i", [count + offset for count in column]) for column in (errors, words)]
@@ -53,3 +53,9 @@ def test_large_and_negative_counts_sum_as_small_ones_do(offset):
     assert [list(sums) for sums in Resampler().sums(*shifted, 20)] == [
         [total + 10 * offset for total in sums] for sums in plain
     ]
+
+
+@pytest.mark.parametrize("count", [2**21 - 1, 2**22])
+def test_a_whole_block_of_large_counts_does_not_carry_into_the_other_column(count):
+    sums = Resampler().sums(array("i", [count]) * 5000, array("i", [1]) * 5000, 1)
+    assert sums == (array("q", [5000 * count]), array("q", [5000]))
