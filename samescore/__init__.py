@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from samescore.diff.outputs import compare_files as compare_files
     from samescore.diff.recipes import compare_recipe as compare_recipe
     from samescore.diff.trees import compare_trees as compare_trees
-    from samescore.formats.inputs import TranscriptFile as TranscriptFile
+    from samescore.formats.reading import TranscriptFile as TranscriptFile
     from samescore.keywords.nist import kws_nist as kws_nist
     from samescore.keywords.plot import plot_kws as plot_kws
     from samescore.keywords.ranking import RankedSearch as RankedSearch
@@ -88,7 +88,7 @@ _EXPORTS = {
     "samescore.words.ranking": ["PairedTest", "RankedSystem", "paired_test", "rank_systems"],
     "samescore.words.results": ["Confusion", "Step", "Utterance", "WerResult"],
     "samescore.words.scoring": ["cer", "wer", "wer_each"],
-    "samescore.formats.inputs": ["TranscriptFile"],
+    "samescore.formats.reading": ["TranscriptFile"],
     "scoring_core.counts": ["Counts"],
     "scoring_core.errors": ["InputError", "LimitError", "SamescoreError"],
 }

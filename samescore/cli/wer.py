@@ -15,7 +15,7 @@ from samescore.cli.terminal import progress_bar
 from scoring_core.errors import InputError, SamescoreError
 
 if TYPE_CHECKING:
-    from samescore.formats.inputs import Alternations
+    from samescore.formats.reading import Alternations
 
 FORMATS = "Such as text, trn, csv, tsv, json or sentences."
 
@@ -118,7 +118,7 @@ def wer(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Score transcripts: error rates, speakers, common errors, and which system is better."""
-    from samescore.formats.inputs import TranscriptFile
+    from samescore.formats.reading import TranscriptFile
     from samescore.words.ranking import rank_systems
     from samescore.words.scoring import wer_each
 

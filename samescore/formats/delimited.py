@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from samescore.formats.headings import ID_NAMES, is_known, plain_name, role
-from samescore.formats.inputs import Input, decoded, encoded
+from samescore.formats.reading import Input, decoded, encoded
 from samescore.formats.tables import MOST_COLUMNS_SHOWN, Table
 from scoring_core.errors import InputError, shown
 from scoring_core.runtime.files import MOST_BYTES

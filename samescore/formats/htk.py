@@ -6,7 +6,7 @@ import re
 from htk_compat.formats.cslu_corpora import header_end, read_cslu_file, read_cslu_folder
 from htk_compat.formats.label_corpora import read_label_files, read_mlf_corpus
 from htk_compat.formats.mlf import is_mlf
-from samescore.formats.inputs import Input, decoded, encoded
+from samescore.formats.reading import Input, decoded, encoded
 from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError
 from scoring_core.runtime.text import line_number

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from samescore.formats.inputs import Input, decoded
 from samescore.formats.python_lists import printed_list_words
+from samescore.formats.reading import Input, decoded
 from samescore.formats.tables import Table, table_of_records
 from scoring_core.errors import InputError
 

@@ -9,7 +9,7 @@ from array import array
 from collections.abc import Callable
 from typing import Any
 
-from samescore.formats.inputs import Input
+from samescore.formats.reading import Input
 from scoring_core.corpus import Corpus, keyed_lines
 from scoring_core.errors import InputError, shown
 from scoring_core.runtime.text import HEAD_BYTES

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from samescore.formats.headings import is_known
-from samescore.formats.inputs import Input, decoded
+from samescore.formats.reading import Input, decoded
 from samescore.formats.tables import Table, holds_columns, table_of_columns, table_of_records
 from scoring_core.errors import InputError
 

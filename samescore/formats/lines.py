@@ -6,8 +6,8 @@ from collections import Counter
 from htk_compat.formats.cslu_corpora import read_lines
 from samescore.formats.delimited import has_heading_or_quotes
 from samescore.formats.headings import ID_NAMES, KNOWN_NAMES, role
-from samescore.formats.inputs import AmbiguousError, Input, decoded
 from samescore.formats.integers import are_symbols
+from samescore.formats.reading import AmbiguousError, Input, decoded
 from scoring_core.corpus import Corpus, keyed_lines
 from scoring_core.errors import shown
 from scoring_core.transcripts import split_lines

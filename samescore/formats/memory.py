@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
-from samescore.formats.inputs import Reading, encoded
+from samescore.formats.reading import Reading, encoded
 from samescore.formats.sentences import to_transcripts
 from samescore.formats.tables import (
     Table,

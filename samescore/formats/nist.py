@@ -6,7 +6,7 @@ from itertools import accumulate, chain
 
 from nist_compat.formats import ctm, stm, trn
 from nist_compat.formats.marks import first_choices
-from samescore.formats.inputs import Input
+from samescore.formats.reading import Input
 from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError
 from scoring_core.transcripts import end_to_end

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from samescore.formats import delimited, htk, icefall, integers, json_rows, lines, nist
-from samescore.formats.inputs import Input
+from samescore.formats.reading import Input
 from samescore.formats.tables import Table, TableCorpus
 from scoring_core.corpus import Corpus
 from scoring_core.errors import SamescoreError

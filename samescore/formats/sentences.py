@@ -9,7 +9,7 @@ from typing import Any
 
 import cython
 
-from samescore.formats.inputs import Reading, decoded, encoded
+from samescore.formats.reading import Reading, decoded, encoded
 from scoring_core.runtime.vocabulary import Vocabulary
 from scoring_core.transcripts import Transcripts, concatenated, end_to_end, split_lines
 

@@ -8,8 +8,8 @@ from numbers import Real
 from typing import Any
 
 from samescore.formats import headings
-from samescore.formats.inputs import Reading, encoded
 from samescore.formats.python_lists import is_printed_list, printed_list_words
+from samescore.formats.reading import Reading, encoded
 from samescore.formats.sentences import to_transcripts
 from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError, shown

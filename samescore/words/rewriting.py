@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from itertools import count, groupby
 
 from nist_compat.formats.marks import MARKS, read_marks
-from samescore.formats.inputs import Reading, encoded
+from samescore.formats.reading import Reading, encoded
 from samescore.formats.sentences import to_transcripts
 from samescore.words.spelling import characters_of, merge_phrases, numbered, sentences_of
 from scoring_core.align.lexicon import Lexicon

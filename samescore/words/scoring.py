@@ -6,8 +6,8 @@ from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from samescore.formats.inputs import Columns, Reading, TranscriptFile, decoded
-from samescore.words.matching import pair
+from samescore.formats.reading import Columns, Reading, TranscriptFile, decoded
+from samescore.words.loose_pairing import pair
 from samescore.words.normalizers import NONE, Normalizer, normalizer
 from samescore.words.results import Names, References, WerResult
 from samescore.words.settings import Settings, Words, make_settings

@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from samescore.formats.inputs import AmbiguousError, Input, Reading, TranscriptFile
 from samescore.formats.memory import Sentences, from_memory
+from samescore.formats.reading import AmbiguousError, Input, Reading, TranscriptFile
 from samescore.formats.tables import TableCorpus
 from samescore.words.folders import with_folders
-from samescore.words.rows import note_unranked_hypotheses
+from samescore.words.table_rows import note_unranked_hypotheses
 from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError, SamescoreError
 

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Mapping, Sequence, Set
 from functools import cache
 
-from samescore.formats.inputs import Reading, decoded, encoded
+from samescore.formats.reading import Reading, decoded, encoded
 from samescore.words.folders import full_names
 from samescore.words.normalizers import nfc
 from samescore.words.settings import Settings

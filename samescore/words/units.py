@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from unicodedata import is_normalized
 
-from samescore.formats.inputs import Reading, decoded, encoded
+from samescore.formats.reading import Reading, decoded, encoded
 from samescore.words.normalizers import Normalizer, caseless, nfc
 from samescore.words.rewriting import Phrase, Rewriter
 from samescore.words.settings import Settings

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import product
 
 from samescore.formats.headings import HYPOTHESIS_NAMES, ID_NAMES
-from samescore.formats.inputs import decoded
+from samescore.formats.reading import decoded
 from samescore.formats.tables import SAMPLE_ROWS, TableCorpus
 from scoring_core.corpus import Corpus
 

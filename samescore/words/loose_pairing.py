@@ -3,10 +3,10 @@
 from array import array
 from collections.abc import Callable, Sequence
 
-from samescore.formats.inputs import decoded
+from samescore.formats.reading import decoded
 from samescore.formats.tables import TableCorpus
-from samescore.words.rows import match_rows, without_audio_path
 from samescore.words.settings import Settings
+from samescore.words.table_rows import match_rows, without_audio_path
 from samescore.words.units import comparable
 from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError, shown
