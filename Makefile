@@ -25,8 +25,12 @@ setup: .venv/installed
 	$(BIN)/python setup.py -q build_ext --inplace
 	$(BYTE_COMPILE) $(PACKAGES)
 
-example: setup
-	cd fixtures/example && ../../$(BIN)/HResults -t -I ref.mlf words rec.mlf
+# Compiling takes a minute, and three utterances do not need it.
+example: export SAMESCORE_UNCOMPILED = 1
+example:
+	$(PYTHON) -m venv build/example
+	build/example/bin/python -m pip install -q --no-deps . Cython
+	cd fixtures/example && ../../build/example/bin/HResults -t -I ref.mlf words rec.mlf
 
 # Without a C compiler there is only one build to test.
 test: $(if $(shell command -v $(firstword $(CC))),test-compiled test-checked) test-uncompiled
