@@ -1,4 +1,4 @@
-"""The text of the alignment CSV's rows. Compiling it saves a quarter of `kws --csv` on nist-dev."""
+"""The text of the alignment CSV's rows. Compiling it saves a fifth of `kws --csv` on nist-dev."""
 
 from __future__ import annotations
 
