@@ -135,6 +135,36 @@ class Rows:
         problem = f"'{shown(field)}' is not a time in seconds" if field else "too few fields"
         return self.error(row, f"{problem}; a line is '{layout}'")
 
+    def take_ids(self) -> array[int]:
+        """Cut each row at its last `(`, and give the span from there to its last `)`.
+
+        A row without brackets stays whole, and its span is empty.
+        """
+        data: Bytes = self.text
+        spans: Int64s = self.spans
+        result = self.spans[:]
+        ids: Int64s = result
+        row: Index
+        for row in range(len(spans) // 2):
+            start: Index = spans[2 * row]
+            at: Index = spans[2 * row + 1] - 1
+            end: Index = 0
+            while at >= start and data[at] != ord("("):
+                if data[at] == ord(")") and not end:
+                    end = at + 1
+                at -= 1
+            if (at >= start) != (end > 0):
+                raise self.id_error(row, self.rest(row))
+            if end:
+                ids[2 * row + 1] = end
+                spans[2 * row + 1] = at
+            ids[2 * row] = spans[2 * row + 1]
+        return result
+
+    def id_error(self, row: int, line: bytes) -> InputError:
+        ending = shown(line.strip()[max(len(line.strip()) - 40, 0) :])
+        return self.error(row, f"a trn line must end with (utterance-id), not '{ending}'")
+
     def words(self, words: Vocabulary, alternations: str, two_byte: bool = False) -> Transcripts:
         """What is left of each row. With `two_byte`, a high byte and the next are one letter."""
         marked = alternations != LITERAL and max(self.text.find(b"{"), self.text.find(b"@")) >= 0

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from array import array
-
 import cython
 
 from nist_compat.formats.marks import BEST
 from nist_compat.formats.rows import Rows
 from scoring_core.corpus import Corpus
-from scoring_core.errors import shown
 from scoring_core.runtime.vocabulary import Vocabularies
 
 if cython.compiled:
@@ -25,7 +22,7 @@ def read_trn(
     rows = Rows(text, source)
     data: Bytes = text
     line_spans: Int64s = rows.spans[:]
-    span_array = take_ids(rows)
+    span_array = rows.take_ids()
     spans: Int64s = span_array
     row: Index
     at: Index
@@ -38,9 +35,7 @@ def read_trn(
         if not is_plain:
             name = _without_score(text[start:end].strip())
             if not name or text[end + 1 : line_spans[2 * row + 1]].strip():
-                raise rows.error(
-                    row, _lacks_id(text[line_spans[2 * row] : line_spans[2 * row + 1]])
-                )
+                raise rows.id_error(row, text[line_spans[2 * row] : line_spans[2 * row + 1]])
             start = text.index(name, start)
             end = start + len(name)
         spans[2 * row] = start
@@ -50,39 +45,7 @@ def read_trn(
     return Corpus(transcripts, ids, vocabularies, source, rows.numbers)
 
 
-def take_ids(rows: Rows) -> array[int]:
-    """Cut each row at its last `(`, and give the span from there to its last `)`.
-
-    A row without brackets stays whole, and its span is empty.
-    """
-    data: Bytes = rows.text
-    spans: Int64s = rows.spans
-    result = rows.spans[:]
-    ids: Int64s = result
-    row: Index
-    for row in range(len(spans) // 2):
-        start: Index = spans[2 * row]
-        at: Index = spans[2 * row + 1] - 1
-        end: Index = 0
-        while at >= start and data[at] != ord("("):
-            if data[at] == ord(")") and not end:
-                end = at + 1
-            at -= 1
-        if (at >= start) != (end > 0):
-            raise rows.error(row, _lacks_id(rows.rest(row)))
-        if end:
-            ids[2 * row + 1] = end
-            spans[2 * row + 1] = at
-        ids[2 * row] = spans[2 * row + 1]
-    return result
-
-
 def _without_score(name: bytes) -> bytes:
     """Sphinx's decoders write `(id -1234)`."""
     parts = name.split()
     return parts[0] if len(parts) == 2 and not parts[1].strip(b"-.0123456789") else name
-
-
-def _lacks_id(line: bytes) -> str:
-    ending = line.strip()[max(len(line.strip()) - 40, 0) :]
-    return f"a trn line must end with (utterance-id), not '{shown(ending)}'"

@@ -6,7 +6,6 @@ from array import array
 
 from nist_compat.formats.marks import BEST
 from nist_compat.formats.rows import Rows
-from nist_compat.formats.trn import take_ids
 from nist_compat.sclite.console import note, show, warn
 from nist_compat.sclite.job import Text, aligned_system
 from nist_compat.sclite.speakers import speakers_of
@@ -26,7 +25,7 @@ class _Side:
 
     def __init__(self, text: Text, vocabularies: Vocabularies, options: Options) -> None:
         self.rows = rows = Rows(text.text, text.path)
-        self.id_spans = take_ids(rows)
+        self.id_spans = rows.take_ids()
         self._ids = vocabularies.ids
         self._ids.reserve(len(rows))
         self.ids = self._ids.intern_spans(rows.text, self.id_spans, len(rows))
