@@ -1,3 +1,3 @@
 """What every scorer shares. It knows no file format and no tool."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

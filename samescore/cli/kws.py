@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from samescore.keywords.results import KwsResult
-    from samescore.keywords.values import Settings
+    from samescore.keywords.values import SearchSettings
 
 NIST, HIT_LISTS, ALIGNMENTS = "NIST's files", "hit lists", "an alignment CSV"
 # The options that only some kinds of input take.
@@ -105,7 +105,7 @@ def kws(
 ) -> None:
     """Score a keyword search: ATWV, MTWV, OTWV and STWV, and each keyword's share."""
     from samescore.cli import kws_report
-    from samescore.keywords.values import Settings
+    from samescore.keywords.values import SearchSettings
 
     given: dict[str, object] = {
         "--duration": duration,
@@ -117,7 +117,7 @@ def kws(
         "--by": by or None,
     }
     _check_files(files, ecf, kwlist, csv, plot)
-    settings = Settings(threshold, false_alarm_cost, correct_value, prior)
+    settings = SearchSettings(threshold, false_alarm_cost, correct_value, prior)
     with progress_bar("Scoring"):
         if plot is not None:
             from samescore.keywords.plot import plot_format, plot_kws
@@ -172,7 +172,7 @@ def _check_options(given: dict[str, object], kind: str) -> None:
 def _score_lists(
     files: list[str],
     duration: float | None,
-    settings: Settings,
+    settings: SearchSettings,
     max_distance: int | None,
     time_unit: str | None,
     csv: str | None,

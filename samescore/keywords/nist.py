@@ -11,7 +11,7 @@ from nist_compat.formats.xml_walker import quoted
 from nist_compat.kws.evaluation import Evaluation, File
 from samescore.inputs import read_input
 from samescore.keywords.results import KwsResult
-from samescore.keywords.values import Settings, check_trials, groups_of, result_of
+from samescore.keywords.values import SearchSettings, check_trials, groups_of, result_of
 from scoring_core.errors import InputError, SamescoreError, shown
 from scoring_core.keywords.twv import TermWeightedValues
 
@@ -61,12 +61,12 @@ def kws_nist(
     """
     by = [by] if isinstance(by, str) else by
     job = NistJob(reference, ecf, kwlist, word_gap, hit_margin, by)
-    settings = Settings(threshold, false_alarm_cost, correct_value, prior)
+    settings = SearchSettings(threshold, false_alarm_cost, correct_value, prior)
     return next(score_systems(job, [system], settings, csv))
 
 
 def score_systems(
-    job: NistJob, systems: Iterable[Path], settings: Settings, csv: Path | None
+    job: NistJob, systems: Iterable[Path], settings: SearchSettings, csv: Path | None
 ) -> Iterator[KwsResult]:
     if not (0 <= job.word_gap < math.inf and 0 <= job.hit_margin < math.inf):
         raise SamescoreError("the word gap and the hit margin must be 0 or more seconds")

@@ -29,7 +29,7 @@ MAXIMUM: dict[str, Any] = ACTUAL | {"marker": "D", "markersize": 10, "fillstyle"
 MISS_TICKS = (0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
 
 
-class _Line(NamedTuple):
+class _Curve(NamedTuple):
     """One system. Among several, its marks take its colour and only the line has a label."""
 
     result: KwsResult
@@ -66,7 +66,7 @@ def plot_kws(result: KwsResult | Sequence[KwsResult], path: str | os.PathLike[st
     several = len(results) > 1
     styles = cycle(product(SYSTEM_DASHES, SYSTEM_COLOURS))
     lines = [
-        _Line(
+        _Curve(
             system,
             _visible_points(system.curve),
             {"color": colour, "linestyle": dashes, "linewidth": 1.8},
@@ -146,7 +146,7 @@ def _det_ticks(false_alarms: list[float], misses: list[float]) -> tuple[list[flo
     return across, [tick for tick in MISS_TICKS if least <= tick <= most]
 
 
-def _draw_det(axes: Axes, lines: list[_Line]) -> None:
+def _draw_det(axes: Axes, lines: list[_Curve]) -> None:
     false_alarms, misses = [], []
     for result, points, _, _ in lines:
         false_alarms += [result.curve.false_alarm_rates[at] for at in points]
@@ -177,7 +177,7 @@ def _draw_det(axes: Axes, lines: list[_Line]) -> None:
     axes.set(title="Detection error trade-off", xlabel="False alarms (%)", ylabel="Misses (%)")
 
 
-def _draw_twv(axes: Axes, lines: list[_Line]) -> None:
+def _draw_twv(axes: Axes, lines: list[_Curve]) -> None:
     lowest = min([_draw_values(axes, line) for line in lines])
     # At low thresholds the value falls without bound, which would flatten the part that matters.
     bottom = min(max(lowest, -0.25), *(line.result.atwv for line in lines), 0)
@@ -185,7 +185,7 @@ def _draw_twv(axes: Axes, lines: list[_Line]) -> None:
     axes.set(title="Term-weighted value against threshold", xlabel="Threshold", ylabel="TWV")
 
 
-def _draw_values(axes: Axes, line: _Line) -> float:
+def _draw_values(axes: Axes, line: _Curve) -> float:
     """Returns the lowest value drawn."""
     result = line.result
     thresholds, values = result.curve.thresholds, result.curve.values

@@ -14,7 +14,7 @@ from kaldi_compat.kws.matching import Matches
 from kaldi_compat.kws.values import KaldiValues
 from samescore.inputs import read_input
 from samescore.keywords.results import KwsResult
-from samescore.keywords.values import Settings, check_trials, result_of
+from samescore.keywords.values import SearchSettings, check_trials, result_of
 from scoring_core.errors import InputError, SamescoreError
 from scoring_core.keywords.detections import Spans
 from scoring_core.keywords.twv import TermWeightedValues
@@ -55,7 +55,7 @@ def kws(
         false_alarm_cost: With `correct_value` and a keyword's `prior`, it sets beta.
         csv: A file to write the alignment to.
     """
-    settings = Settings(threshold, false_alarm_cost, correct_value, prior)
+    settings = SearchSettings(threshold, false_alarm_cost, correct_value, prior)
     wanted = load(references, "references")
     return next(
         score_hit_lists(wanted, [hypotheses], duration, settings, max_distance, time_unit, csv)
@@ -75,11 +75,13 @@ def kws_alignment(
 
     Without a threshold, ATWV follows the file's own YES and NO decisions.
     """
-    settings = Settings(threshold, false_alarm_cost, correct_value, prior)
+    settings = SearchSettings(threshold, false_alarm_cost, correct_value, prior)
     return score_alignment(read_input(path), os.fspath(path), duration, settings)
 
 
-def score_alignment(data: bytes, source: str, duration: float, settings: Settings) -> KwsResult:
+def score_alignment(
+    data: bytes, source: str, duration: float, settings: SearchSettings
+) -> KwsResult:
     _refuse_nist_file(data, source)
     detections, by_kaldi = parse_alignment_csv(data, source)
     check_trials(detections, source, duration)
@@ -101,7 +103,7 @@ def score_hit_lists(
     references: Loaded,
     systems: Iterable[HitList],
     duration: float,
-    settings: Settings,
+    settings: SearchSettings,
     max_distance: int,
     time_unit: str | None,
     csv: Path | None,

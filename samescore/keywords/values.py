@@ -18,7 +18,7 @@ from scoring_core.runtime.c_numbers import f32
 
 
 @dataclass(frozen=True)
-class Settings:
+class SearchSettings:
     """What every kind of input is scored with. A threshold of None follows the decisions."""
 
     threshold: float | None
