@@ -180,6 +180,7 @@ class Job:
         )
         if rng.random() < 0.3:
             self.options.append(["-m", *self.some(["ref", "hyp"])])
+        trims_words = "hyp" in self.options[-1] if self.options else False
         for channel in ("f1 A", "f1 B", "F2 1")[: rng.randint(1, 3)]:
             clock, is_heard = rng.choice([0, 3, 1000]), rng.random() < 0.9
             for _ in range(rng.randint(1, 5)):
@@ -193,7 +194,10 @@ class Job:
                 stm.append(head.encode() + text + b"\n")
                 start = max(clock + rng.choice([0, 0, 0, -0.25, 0.2]), 0)
                 for at, item in enumerate(heard if is_heard else []):
-                    ctm += self.timed(channel, start + 0.1 * at, item)
+                    # sclite loses the word after an alternation that -m hyp drops.
+                    may_be_dropped = trims_words and not clock < start + 0.1 * at < end
+                    plain = may_be_dropped and isinstance(item, list)
+                    ctm += self.timed(channel, start + 0.1 * at, b"x" if plain else item)
                 clock = end + rng.choice([0, 0, 0.5, -0.1])
         self.files = {"ref": b"".join(stm), "hyp": b"".join(ctm)}
         return [["-r", "ref", "stm"], ["-h", "hyp", "ctm", *self.title()]]

@@ -54,6 +54,12 @@ def test_ctm_words_near_alternations(sclite, words, expected):
     assert scores(sclite(f"{STM} -o pra stdout", ref="f A s 0 9 a\n", hyp=ctm)[1]) == [expected]
 
 
+def test_the_word_after_a_dropped_alternation(sclite):
+    ctm = "f A * * <ALT_BEGIN>\nf A 0 1 x\nf A * * <ALT_END>\nf A 5 1 a\nf A 6 1 b\n"
+    stdout = sclite(f"{STM} -m hyp -o pra stdout", ref="f A s 5 9 a b", hyp=ctm)[1]
+    assert scores(stdout) == ["2 0 0 0"]
+
+
 def test_wide_words(sclite):
     word = "w" * 50
     stdout = sclite(f"{TRN} -l 20 -o pra stdout", ref=f"{word} a (s-1)", hyp="a (s-1)")[1]
