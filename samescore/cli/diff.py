@@ -8,8 +8,9 @@ import typer
 
 from samescore.cli.diff_report import print_document, print_findings
 from samescore.cli.failures import TROUBLE
-from samescore.cli.terminal import printable, progress_bar
+from samescore.cli.terminal import progress_bar
 from samescore.diff.findings import Comparison, DiffOptions
+from samescore.wording import printable
 from scoring_core.errors import SamescoreError
 
 STATUSES = {"same": 0, "different": 1, "trouble": TROUBLE}

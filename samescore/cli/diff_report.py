@@ -4,8 +4,9 @@ import shlex
 from collections.abc import Sequence
 from itertools import groupby
 
-from samescore.cli.terminal import counted, print_json, print_table, printable
+from samescore.cli.terminal import print_json, print_table
 from samescore.diff.findings import Call, Comparison, Difference
+from samescore.wording import counted, printable
 
 SCHEMA_VERSION = 1
 
@@ -26,9 +27,11 @@ def print_findings(comparison: Comparison, show: int) -> None:
         print(f"note: {printable(note)}")
     if show and len(comparison.notes) > show:
         print(f"... and {counted(len(comparison.notes) - show, 'more note')}")
-    compared = counted(len(calls), "call") if calls else counted(comparison.reports, "report")
+    compared = (
+        counted(len(calls), "call", "") if calls else counted(comparison.reports, "report", "")
+    )
     if comparison.differences:
-        changes = counted(len(comparison.differences), "change")
+        changes = counted(len(comparison.differences), "change", "")
         differing = f"{sum(call.verdict == 'different' for call in calls)} of " * bool(calls)
         print(f"different: {changes} in {differing}{compared}")
     elif comparison.same:

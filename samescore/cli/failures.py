@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn, ParamSpec
 
-from samescore.cli.terminal import printable
+from samescore.wording import printable
 from scoring_core.errors import SamescoreError
 from scoring_core.runtime.process import INTERRUPTED, PIPE_CLOSED
 

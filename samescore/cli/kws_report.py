@@ -6,7 +6,8 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from samescore.cli.terminal import print_json, print_table, printable
+from samescore.cli.terminal import print_json, print_table
+from samescore.wording import printable
 
 if TYPE_CHECKING:
     from samescore.keywords.ranking import RankedSearch

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from samescore.cli.terminal import counted, printable
+from samescore.wording import counted, printable
 from scoring_core.errors import SamescoreError
 
 

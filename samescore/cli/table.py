@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from samescore.cli.operands import check_files
-from samescore.cli.terminal import print_json, print_table, printable
+from samescore.cli.terminal import print_json, print_table
+from samescore.wording import printable
 from scoring_core.errors import SamescoreError
 
 if TYPE_CHECKING:

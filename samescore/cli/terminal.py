@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import repeat
 
+from samescore.wording import printable
+
 
 def prepare_streams() -> None:
     """Let any text be printed, whatever the terminal's encoding."""
@@ -17,23 +19,6 @@ def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-
-
-def printable(text: str) -> str:
-    """One line of text with its control characters and undecodable bytes spelled out."""
-    return text if text.isprintable() else "".join(map(_spelled, text, " " + text))
-
-
-def _spelled(character: str, before: str) -> str:
-    if character in "\u200c\u200d" and before.isprintable() and not before.isascii():
-        return character  # Persian and Indic words are spelt with these joiners.
-    if "\udc80" <= character <= "\udcff":
-        return f"\\x{ord(character) - 0xDC00:02x}"
-    return character if character.isprintable() else repr(character)[1:-1]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], names: int = 1) -> None:

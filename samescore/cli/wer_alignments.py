@@ -4,8 +4,9 @@ import shutil
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from samescore.cli.terminal import cell_width, printable
-from samescore.words.figures import counted, visible
+from samescore.cli.terminal import cell_width
+from samescore.wording import counted, printable
+from samescore.words.figures import visible
 from samescore.words.results import Step, Utterance, WerResult
 
 LABELS: tuple[str, ...] = ("REF:", "HYP:", "    ")

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from functools import lru_cache
 
-from samescore.cli.terminal import printable
+from samescore.wording import printable
 from samescore.words.ranking import RankedSystem
 from samescore.words.results import Confusion, Step, Utterance
 from scoring_core.counts import Counts

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
-from samescore.cli.terminal import print_table, printable
+from samescore.cli.terminal import print_table
+from samescore.wording import counted, printable
 from samescore.words import figures
-from samescore.words.figures import counted, share, visible
+from samescore.words.figures import share, visible
 from samescore.words.ranking import RankedSystem
 from samescore.words.results import WerResult
 from scoring_core.counts import Counts

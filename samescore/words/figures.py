@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from samescore.wording import counted
 from samescore.words.ranking import RankedSystem
 from samescore.words.results import ENOUGH_SPEAKERS, WerResult
 from scoring_core.counts import Counts
@@ -15,10 +16,6 @@ RATE_NAMES = {"word": "WER", "character": "CER"}
 
 def percent(rate: float, sign: str = "") -> str:
     return f"{100 * rate:{sign}.2f}%" if math.isfinite(rate) else UNDEFINED
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def visible(word: str) -> str:

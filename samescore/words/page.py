@@ -10,7 +10,7 @@ from base64 import b64encode
 from collections.abc import Iterable
 from hashlib import sha256
 
-from samescore.cli.terminal import printable
+from samescore.wording import printable
 from samescore.words import figures
 from samescore.words.ranking import rank_systems
 from samescore.words.results import ERROR_KINDS, WerResult

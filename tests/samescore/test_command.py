@@ -8,7 +8,8 @@ import pytest
 
 import samescore as api
 from samescore import SamescoreError, evaluation_table, kws, parse_reports, wer
-from samescore.cli.terminal import print_table, printable
+from samescore.cli.terminal import print_table
+from samescore.wording import printable
 from tests.recorded import FIXTURES
 from tests.samescore.samples import CENSREC, samescore, saved
 
