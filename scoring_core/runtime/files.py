@@ -6,6 +6,7 @@ import os
 import sys
 
 from scoring_core.errors import InputError, LimitError
+from scoring_core.runtime import memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +18,6 @@ MOST_BYTES = 2_000_000_000  # In one input. It also keeps every count within 32 
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 PIPE_BYTES = 1 << 16
 FIRST_READ_BYTES = 1 << 12  # Enough for most label files, which come by the thousand.
-HUGE_PAGE_BYTES = 1 << 21
 
 
 def os_string(name: str | bytes) -> str:
@@ -82,7 +82,7 @@ def _read_rest(descriptor: int, source: str, start: bytes, skipped: int = 0) -> 
     blocks: list[Text] = [start] if start else []
     size = len(start)
     with open(descriptor, "rb", buffering=0, closefd=False) as file:
-        if HUGE_PAGE_BYTES < expected <= MOST_BYTES and (pages := _huge_pages(expected)):
+        if expected <= MOST_BYTES and (pages := memory.huge_pages(expected)):
             pages[:size] = start
             size += file.readinto(memoryview(pages)[size:])
             blocks = [pages if size == expected else pages[:size]]
@@ -93,18 +93,3 @@ def _read_rest(descriptor: int, source: str, start: bytes, skipped: int = 0) -> 
             blocks.append(block)
             size += len(block)
     raise LimitError(f"{source}: the limit for one input is {MOST_BYTES:,} bytes; split it")
-
-
-def _huge_pages(size: int) -> mmap | None:
-    """Memory that fills with few page faults, where Linux has it: 25% of hresults-corpus.
-
-    Mapping the file itself is hardly quicker, and crashes if the file is emptied meanwhile.
-    """
-    import mmap
-
-    try:
-        pages = mmap.mmap(-1, size, mmap.MAP_PRIVATE)  # type: ignore[attr-defined, unused-ignore]
-        pages.madvise(mmap.MADV_HUGEPAGE)  # type: ignore[attr-defined, unused-ignore]
-    except (AttributeError, OSError):
-        return None
-    return pages

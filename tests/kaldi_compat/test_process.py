@@ -90,6 +90,15 @@ def test_a_huge_table_is_refused_without_being_read(tmp_path):
     assert b"huge: the limit for one input is 2,000,000,000 bytes" in done.stderr
 
 
+@pytest.mark.parametrize("most", [None, 200_000_000])
+def test_a_large_job_scores_with_or_without_room_to_reserve(tmp_path, most):
+    (tmp_path / "big").write_text("".join(f"u{n} a b c d e f g h\n" for n in range(200_000)))
+    argv = ["compute-wer", "ark:big", "ark:big"]
+    limit = most and limited("RLIMIT_AS", most)
+    done = subprocess.run(argv, capture_output=True, cwd=tmp_path, preexec_fn=limit)
+    assert done.stdout.startswith(b"%WER 0.00 [ 0 / 1600000,")
+
+
 def test_running_out_of_memory_is_an_error():
     argv = ["compute-wer", TEXTS[0], "ark:yes |"]
     done = subprocess.run(argv, capture_output=True, preexec_fn=limited("RLIMIT_AS", 200_000_000))
