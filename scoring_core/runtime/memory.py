@@ -55,7 +55,7 @@ def huge_pages(size: int) -> mmap | None:
 
 
 def _tune_heap(advice: int) -> None:
-    """Have glibc grow its heap once, in huge pages: 15% of wer-corpus. Only large jobs repay ctypes."""
+    """Have glibc grow its heap once, in huge pages: 15% of wer-corpus."""
     global _owns_process
     _owns_process = False  # Once is enough.
     try:
