@@ -6,7 +6,6 @@ import os
 import sys
 
 from scoring_core.errors import InputError, LimitError
-from scoring_core.runtime import memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +17,9 @@ MOST_BYTES = 2_000_000_000  # In one input. It also keeps every count within 32 
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 PIPE_BYTES = 1 << 16
 FIRST_READ_BYTES = 1 << 12  # Enough for most label files, which come by the thousand.
+LEAST_MAPPED_BYTES = 1 << 22  # Less is read in the time that it takes to import ctypes.
+
+may_map = False  # A drop-in sets this, on Linux.
 
 
 def os_string(name: str | bytes) -> str:
@@ -79,13 +81,20 @@ def read_file(path: str | bytes, offset: int = 0) -> Text:
 def _read_rest(descriptor: int, source: str, start: bytes, skipped: int = 0) -> Text:
     """A file is refused by its size, and a pipe or a device once it is past the limit."""
     expected = os.fstat(descriptor).st_size - skipped
-    blocks: list[Text] = [start] if start else []
+    is_large = LEAST_MAPPED_BYTES < expected <= MOST_BYTES
+    if may_map and is_large and os.lseek(descriptor, 0, os.SEEK_CUR) == len(start) and not skipped:
+        try:
+            from scoring_core.runtime.mapping import map_file
+
+            return map_file(descriptor, source)
+        except (ImportError, OSError, ValueError):
+            pass
+    if expected > len(start) > 0:  # Joining the start to the rest would copy it all once more.
+        os.lseek(descriptor, -len(start), os.SEEK_CUR)
+        start = b""
+    blocks = [start] if start else []
     size = len(start)
     with open(descriptor, "rb", buffering=0, closefd=False) as file:
-        if expected <= MOST_BYTES and (pages := memory.huge_pages(expected)):
-            pages[:size] = start
-            size += file.readinto(memoryview(pages)[size:])
-            blocks = [pages if size == expected else pages[:size]]
         while max(size, expected) <= MOST_BYTES:
             block = file.read(max(expected - size, PIPE_BYTES))
             if not block:

@@ -6,7 +6,7 @@ import gc
 import os
 import sys
 
-from scoring_core.runtime import memory
+from scoring_core.runtime import files
 from scoring_core.runtime.compiled import SLOW_INSTALL
 
 TYPE_CHECKING = False
@@ -20,6 +20,7 @@ PIPE_CLOSED = 141
 # `samescore diff` names the folder for a recipe's calls in this variable, and at the end of PATH.
 CALLS_VARIABLE = "SAMESCORE_CALLS"
 CALLS_SUFFIX = ".samescore-calls"
+REUSED_BYTES = 4 << 20
 
 
 def run_tool(main: Callable[[list[str]], int]) -> NoReturn:
@@ -29,7 +30,10 @@ def run_tool(main: Callable[[list[str]], int]) -> NoReturn:
     BrokenPipeError and KeyboardInterrupt through: they end the process quietly.
     """
     gc.disable()
-    memory.own_process()
+    files.may_map = sys.platform == "linux"
+    # Once glibc has freed a block this large it keeps freed memory for reuse, which saves page
+    # faults worth 5% of hresults-words. The block is never touched, so it costs nothing.
+    bytes(REUSED_BYTES)
     try:
         if SLOW_INSTALL and os.isatty(2):  # Recipes often merge stderr into their results.
             print(f"note: {SLOW_INSTALL}", file=sys.stderr)

@@ -10,7 +10,6 @@ import os
 import sys
 
 from scoring_core.runtime.compiled import COMPILED
-from scoring_core.runtime.memory import is_limited
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,8 +23,13 @@ def thread_count() -> int:
     # Jobs share a Vocabulary, which is safe only while compiled code holds the GIL.
     if not (COMPILED and getattr(sys, "_is_gil_enabled", lambda: True)()):
         return 1
-    if is_limited():  # A thread's stack and heap count, and the job may need that room.
-        return 1
+    if sys.platform != "win32":
+        import resource
+
+        # A thread's stack and heap count against `ulimit -v`, and the job may need that room.
+        limits = map(resource.getrlimit, (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+        if any(limit[0] != resource.RLIM_INFINITY for limit in limits):
+            return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, MOST_THREADS)
 

@@ -90,13 +90,20 @@ def test_a_huge_table_is_refused_without_being_read(tmp_path):
     assert b"huge: the limit for one input is 2,000,000,000 bytes" in done.stderr
 
 
-@pytest.mark.parametrize("most", [None, 200_000_000])
-def test_a_large_job_scores_with_or_without_room_to_reserve(tmp_path, most):
-    (tmp_path / "big").write_text("".join(f"u{n} a b c d e f g h\n" for n in range(200_000)))
-    argv = ["compute-wer", "ark:big", "ark:big"]
-    limit = most and limited("RLIMIT_AS", most)
-    done = subprocess.run(argv, capture_output=True, cwd=tmp_path, preexec_fn=limit)
-    assert done.stdout.startswith(b"%WER 0.00 [ 0 / 1600000,")
+def test_a_mapped_table_that_is_emptied_is_an_error_and_no_crash(tmp_path):
+    (tmp_path / "big").write_text("".join(f"K{n} 1 2 3 1\n" for n in range(400_000)))
+    code = """
+from scoring_core.runtime.files import read_input
+from scoring_core.runtime.process import run_tool
+def main(argv):
+    data = read_input("big")
+    open("big", "w").close()
+    return data[len(data) // 2]
+run_tool(main)
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (255, b"")
+    assert b"big: cut short while it was being read" in done.stderr
 
 
 def test_running_out_of_memory_is_an_error():
