@@ -22,7 +22,7 @@ def has_mlf_header(file: Input) -> bool:
 
 
 def read_mlf(file: Input) -> Corpus:
-    return read_mlf_corpus(_label_text(file, file.content, file.name), file.name, file.vocabularies)
+    return read_mlf_corpus(_label_text(file, file.file.path), file.name, file.vocabularies)
 
 
 def is_cslu(file: Input) -> bool:
@@ -38,9 +38,9 @@ def read_cslu(file: Input) -> Corpus:
 def are_labels(file: Input) -> bool:
     """The extensions are no proof: MLFs, CSLU's label files and Kaldi's text get them too."""
     if file.is_folder:
-        texts = (file.reading.text_of(path) for path in _label_paths(file))
-        first = next(filter(bytes.strip, texts), b"")
-        return bool(_label_paths(file)) and not header_end(first, file.name)
+        paths = _label_paths(file)
+        first = next(filter(bytes.strip, map(file.reading.text_of, paths)), b"")
+        return bool(paths) and not header_end(first, file.name)
     return (
         file.name.lower().endswith((".lab", ".rec"))
         and file.file.symbols is None
@@ -52,7 +52,7 @@ def read_labels(file: Input) -> Corpus:
     paths = _label_paths(file) if file.is_folder else [file.name]
     texts = {}
     for path in paths:
-        text = _label_text(file, file.reading.content(path), path)
+        text = _label_text(file, path)
         if sentence := _SENTENCE.search(text):
             problem = "an HTK label file has one word a line, with or without its times"
             raise InputError(problem, path, line_number(text, sentence.start()))
@@ -69,11 +69,12 @@ def _label_paths(file: Input) -> list[str]:
     return (said or heard) if file.is_reference else (heard or said)
 
 
-def _label_text(file: Input, data: bytes, source: str) -> bytes:
+def _label_text(file: Input, path: str | os.PathLike[str]) -> bytes:
     """HTK escapes bytes and not characters, so what it wrote cannot be decoded as it stands."""
     encoding = file.reading.encoding
     if encoding == "utf-8":
-        return file.reading.text(data, source)
+        return file.reading.text_of(path)
+    data, source = file.reading.content(path), os.fspath(path)
     data = re.sub(rb"\\([23][0-7][0-7])", lambda octal: bytes([int(octal[1], 8)]), data)
 
     def undoubled(pair: re.Match[str]) -> str:

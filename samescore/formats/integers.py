@@ -92,10 +92,10 @@ def _symbols(file: Input) -> dict[int, bytes]:
         problem = "an archive of integers needs their words: name the table with --symbols"
         raise InputError(problem, file.name)
     path = os.fspath(file.file.symbols)
-    return _parse_symbols(file.reading.text_of(path), path)
+    reading = file.reading
+    return reading.once(_parse_symbols, path, lambda: _parse_symbols(reading.text_of(path), path))
 
 
-@functools.lru_cache(1)  # Every system of a job has the same table.
 def _parse_symbols(text: bytes, source: str) -> dict[int, bytes]:
     """A table such as words.txt: `word integer` a line."""
     words: dict[int, bytes] = {}

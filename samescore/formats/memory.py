@@ -53,15 +53,14 @@ def from_memory(given: Any, source: str, is_reference: bool, reading: Reading) -
 
 def _from_table(given: Any, source: str, is_reference: bool, reading: Reading) -> Corpus:  # noqa: ANN401
     """A list of dicts, a dict of lists, a DataFrame or a Hugging Face Dataset."""
-    key = Table, str(id(given))
-    if key not in reading.parsed:
-        if isinstance(given, list):
-            reading.parsed[key] = table_of_records(given, source)
-        elif isinstance(given, dict):
-            reading.parsed[key] = table_of_columns(given, source)
-        else:
-            names = list(given.column_names if hasattr(given, "column_names") else given.columns)
-            reading.parsed[key] = Table(
-                source, list(map(str, names)), lambda at: list(given[names[at]])
-            )
-    return TableCorpus(reading.parsed[key], is_reference, reading)
+    table = reading.once(Table, str(id(given)), lambda: _table(given, source))
+    return TableCorpus(table, is_reference, reading)
+
+
+def _table(given: Any, source: str) -> Table:  # noqa: ANN401
+    if isinstance(given, list):
+        return table_of_records(given, source)
+    if isinstance(given, dict):
+        return table_of_columns(given, source)
+    names = list(given.column_names if hasattr(given, "column_names") else given.columns)
+    return Table(source, list(map(str, names)), lambda at: list(given[names[at]]))

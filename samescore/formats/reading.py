@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, get_args
 
 from samescore.inputs import STDIN, read_input
 from scoring_core.errors import InputError, SamescoreError
@@ -17,6 +18,7 @@ from scoring_core.runtime.vocabulary import Vocabularies
 if TYPE_CHECKING:
     from scoring_core.runtime.files import Text
 
+Made = TypeVar("Made")
 Alternations = Literal["best", "first", "literal"]
 
 SAMPLE_BYTES = 1 << 16
@@ -77,13 +79,15 @@ class Reading:
         self.vocabularies = Vocabularies()
         self.parsed: dict[tuple[object, str], Any] = {}  # By parser and file, for a second use.
 
+    def once(self, step: object, name: str, make: Callable[[], Made]) -> Made:
+        """What a step makes of a file, which may be a pipe, or hold several sides of the job."""
+        if (step, name) not in self.parsed:
+            self.parsed[step, name] = make()
+        made: Made = self.parsed[step, name]
+        return made
+
     def content(self, path: str | os.PathLike[str]) -> bytes:
-        """A file is read once, so it may be a pipe."""
-        name = os.fspath(path)
-        if (read_input, name) not in self.parsed:
-            self.parsed[read_input, name] = read_input(path)
-        content: bytes = self.parsed[read_input, name]
-        return content
+        return self.once(read_input, os.fspath(path), lambda: read_input(path))
 
     def text(self, data: Text, source: str) -> bytes:
         if data[:4].startswith(_ARCHIVES):
@@ -119,8 +123,9 @@ class Reading:
                     f"{problem}; save all the files in one encoding", self._first_with[False]
                 )
 
-    def text_of(self, path: str) -> bytes:
-        return self.text(self.content(path), path)
+    def text_of(self, path: str | os.PathLike[str]) -> bytes:
+        name = os.fspath(path)
+        return self.once(clean_text, name, lambda: self.text(self.content(path), name))
 
     def spaced(self, text: bytes) -> bytes:
         """Ready to be split into words at ASCII white space."""
@@ -154,7 +159,7 @@ class Input:
     @cached_property
     def text(self) -> bytes:
         self.reading.refuse_mixed_encodings(self.content, self.name)
-        return self.reading.text(self.content, self.name)
+        return self.reading.text_of(self.file.path)
 
     @cached_property
     def sample(self) -> dict[int, bytes]:

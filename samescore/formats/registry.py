@@ -21,10 +21,7 @@ def by_columns(parse: Callable[[Input], Table]) -> Callable[[Input], Corpus]:
     """The reader of a table's format. A file that holds several sides is parsed once."""
 
     def read(file: Input) -> Corpus:
-        parsed = file.reading.parsed
-        if (parse, file.name) not in parsed:
-            parsed[parse, file.name] = parse(file)
-        table = parsed[parse, file.name]
+        table = file.reading.once(parse, file.name, lambda: parse(file))
         return TableCorpus(table, file.is_reference, file.reading, file.file.column)
 
     return read
