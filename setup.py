@@ -4,7 +4,9 @@ The same files run as Python, but slowly. They are installed so only where there
 with SAMESCORE_UNCOMPILED=1. A compiler that fails stops the install.
 """
 
+import marshal
 import os
+import runpy
 import shutil
 import sys
 from pathlib import Path
@@ -14,7 +16,8 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, CompileError, PlatformError
 
-PACKAGES = ("scoring_core", "htk_compat", "kaldi_compat", "nist_compat", "samescore")
+DROP_IN_PACKAGES = ("scoring_core", "htk_compat", "kaldi_compat", "nist_compat")
+PACKAGES = (*DROP_IN_PACKAGES, "samescore")
 CHECKED = os.environ.get("SAMESCORE_BOUNDS_CHECKS") == "1"
 C_FOLDER = "build/c-checked" if CHECKED else "build/c"
 SUPPORT = "scoring_core._support"
@@ -47,19 +50,27 @@ python3-dev or python3-devel, or on macOS run `xcode-select --install`. CC names
 To install without compiling, and be a hundred times slower, set SAMESCORE_UNCOMPILED=1."""
 
 
+def sources(packages: tuple[str, ...]) -> dict[str, Path]:
+    """By the module's name."""
+    return {
+        ".".join(path.with_suffix("").parts).removesuffix(".__init__"): path
+        for package in packages
+        for path in sorted(Path(package).rglob("*.py"))
+    }
+
+
 def hot_modules() -> list[Extension]:
     # The scanners read several bytes as one little-endian word.
     if os.environ.get("SAMESCORE_UNCOMPILED") == "1" or sys.byteorder != "little":
         return []
-    sources = {
-        ".".join(path.with_suffix("").parts): path.as_posix()
-        for package in PACKAGES
-        for path in sorted(Path(package).rglob("*.py"))
+    hot = {
+        name: path.as_posix()
+        for name, path in sources(PACKAGES).items()
         if "import cython" in path.read_text(encoding="utf-8").splitlines()
     }
     # One copy of Cython's own support code makes every module quicker to build and to load.
-    sources[SUPPORT] = f"{C_FOLDER}/_support.c"
-    return [Extension(name, [path], define_macros=MACROS) for name, path in sources.items()]
+    hot[SUPPORT] = f"{C_FOLDER}/_support.c"
+    return [Extension(name, [path], define_macros=MACROS) for name, path in hot.items()]
 
 
 class CompileHotModules(build_ext):
@@ -68,6 +79,8 @@ class CompileHotModules(build_ext):
         self.remove_leftovers(Path(self.build_lib))
         if self.inplace:
             self.remove_leftovers(Path())
+        elif self.extensions:
+            self.write_bundle()
 
     def build_extensions(self) -> None:
         if not self.has_compiler():
@@ -91,6 +104,21 @@ class CompileHotModules(build_ext):
             super().build_extensions()
         except CCompilerError as error:
             raise CompileError(FAILED.format(error=error)) from None
+
+    def write_bundle(self) -> None:
+        """The drop-ins' modules in one file, which scoring_core/launch.py explains and reads."""
+        launch = runpy.run_path("scoring_core/launch.py")
+        compiled = {extension.name for extension in self.extensions}
+        index = {name: (self.get_ext_filename(name), 0, 0) for name in compiled}
+        codes = bytearray()
+        for name, path in sources(DROP_IN_PACKAGES).items():
+            if name not in compiled:
+                code = marshal.dumps(compile(path.read_bytes(), path, "exec", optimize=2))
+                index[name] = str(path), len(codes), len(code)
+                codes += code
+        head = marshal.dumps(dict(sorted(index.items())))
+        size = len(head).to_bytes(launch["INDEX_SIZE_BYTES"], "little")
+        Path(self.build_lib, "scoring_core", launch["BUNDLE_NAME"]).write_bytes(size + head + codes)
 
     def has_compiler(self) -> bool:
         if self.compiler.compiler_type != "msvc":

@@ -4,6 +4,6 @@ import sys
 
 sys.path.append(os.path.dirname(os.path.dirname(os.path.realpath(__file__))))
 
-from htk_compat.hmmscore.main import run
+from htk_compat.entry_points import hmmscore
 
-run()
+hmmscore()

@@ -14,12 +14,13 @@ _LAUNCHER_BYTES = 1 << 20
 
 class DropIn(NamedTuple):
     name: str
-    module: str
+    entry_point: str  # As `module:function`.
 
     def is_started_by(self, program: str) -> bool:
         """Whether the file is a launcher of ours, from this install or from any other."""
+        package = self.entry_point.partition(".")[0]
         with open(program, "rb") as file:
-            return f"from {self.module.partition('.')[0]}.".encode() in file.read(_LAUNCHER_BYTES)
+            return f"from {package}.".encode() in file.read(_LAUNCHER_BYTES)
 
     def rival_on_path(self, path: str | None = None) -> str | None:
         """The program that `path`, or else PATH, finds by this name, if it is not ours."""
@@ -34,7 +35,7 @@ def drop_ins() -> dict[str, DropIn]:
     except PackageNotFoundError:
         raise SamescoreError("samescore is not installed, so it has no commands") from None
     return {
-        command.name: DropIn(command.name, command.module)
+        command.name: DropIn(command.name, command.value)
         for command in commands
         if command.name != "samescore"
     }

@@ -7,7 +7,6 @@ from htk_compat.hmmscore.report import report
 from htk_compat.hmmscore.scoring import score
 from scoring_core.errors import SamescoreError, place, shown
 from scoring_core.runtime.console import write_stderr
-from scoring_core.runtime.process import run_tool
 
 
 def _tell(text: str) -> None:
@@ -44,7 +43,3 @@ def main(argv: list[str]) -> int:
     except MemoryError:
         _tell("out of memory; split the job")
     return 1
-
-
-def run() -> None:
-    run_tool(main)

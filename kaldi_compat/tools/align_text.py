@@ -14,7 +14,6 @@ from scoring_core.align.rules import ALIGN_TEXT
 from scoring_core.errors import shown
 from scoring_core.pairing import align_utterances
 from scoring_core.runtime.files import os_string
-from scoring_core.runtime.process import run_tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -96,7 +95,3 @@ def main(argv: list[str]) -> int:
     return run_job(
         _align, argv, program="align-text", usage=USAGE, defaults=DEFAULTS, argument_counts=(3,)
     )
-
-
-def run() -> None:
-    run_tool(main)

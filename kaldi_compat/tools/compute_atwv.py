@@ -11,7 +11,6 @@ from kaldi_compat.options import parse_float
 from kaldi_compat.tools.frame import print_report, run_job
 from scoring_core.errors import SamescoreError, shown
 from scoring_core.runtime.c_numbers import f32, fixed
-from scoring_core.runtime.process import run_tool
 from scoring_core.runtime.vocabulary import Vocabulary
 
 TYPE_CHECKING = False
@@ -121,7 +120,3 @@ def main(argv: list[str]) -> int:
     return run_job(
         _score, argv, program="compute-atwv", usage=USAGE, defaults=DEFAULTS, argument_counts=(3, 4)
     )
-
-
-def run() -> None:
-    run_tool(main)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from kaldi_compat.tools.frame import print_report, run_job
 from kaldi_compat.tools.scored_tables import MODE_USAGE, ScoredTables
 from scoring_core.runtime.c_numbers import divide, f32, fixed
-from scoring_core.runtime.process import run_tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,7 +51,3 @@ def main(argv: list[str]) -> int:
     return run_job(
         _score, argv, program="compute-wer", usage=USAGE, defaults=DEFAULTS, argument_counts=(2,)
     )
-
-
-def run() -> None:
-    run_tool(main)

@@ -8,7 +8,6 @@ from kaldi_compat.tools.scored_tables import MODE_USAGE, ScoredTables
 from scoring_core.bootstrap import Resampler
 from scoring_core.errors import LimitError
 from scoring_core.runtime.c_numbers import fixed
-from scoring_core.runtime.process import run_tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,7 +64,3 @@ def main(argv: list[str]) -> int:
         defaults=DEFAULTS,
         argument_counts=(2, 3),
     )
-
-
-def run() -> None:
-    run_tool(main)

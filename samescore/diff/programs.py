@@ -23,7 +23,7 @@ LEGACY_RUN = "legacy"
 # PATH may lead to the legacy program, and `-c` puts the user's folder on the import path.
 _LAUNCHER = (
     "import sys; sys.path[:] = *filter(None, sys.path), sys.argv[1]; del sys.argv[:2];"
-    " from {} import run; run()"
+    " from {} import {} as run; run()"
 )
 
 
@@ -75,7 +75,7 @@ def legacy_program(folders: Sequence[str], tool: DropIn) -> str:
 
 def run_ours(command: IsolatedCommand) -> Run:
     packages = str(Path(__file__).parents[2])  # For a checkout's bin/.
-    code = _LAUNCHER.format(command.tool.module)
+    code = _LAUNCHER.format(*command.tool.entry_point.split(":"))
     return _run(
         sys.executable, [sys.executable, "-c", code, packages, command.tool.name], command, ""
     )

@@ -47,7 +47,7 @@ def compare_recipe(
     calls_folder = Path(mkdtemp(CALLS_SUFFIX, "", keep)).absolute()
     found = Comparison()
     try:
-        tools = {tool.module: tool.name for tool in drop_ins().values()}
+        tools = dict(drop_ins().values())
         samescore = shutil.which("samescore", path=sysconfig.get_path("scripts")) or "samescore"
         Orders(folders, replaceable, options.tolerance, tools, samescore).write(calls_folder)
         status = _run(words, calls_folder, stdout)

@@ -17,7 +17,7 @@ _RECORD = "call.json"
 
 @dataclass(frozen=True)
 class Orders:
-    """What every call is to do. `tools` has each drop-in's name by its module.
+    """What every call is to do. `tools` has each drop-in's entry point by its name.
 
     `replaceable` are the names that the `legacy` folders have a program for.
     """

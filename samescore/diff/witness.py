@@ -28,7 +28,7 @@ TROUBLE = 2
 Main = Callable[[list[str]], int]
 
 
-def witness(main: Main, argv: list[str], calls_folder: str) -> int:
+def witness(program: str, main: Main, argv: list[str], calls_folder: str) -> int:
     """Stands in for `main(argv)`. A call that cannot be recorded fails, so that it is noticed."""
     if calls_folder == LEGACY_RUN:
         if os.path.islink(argv[0]):  # The legacy program is a wrapper, and its target was replaced.
@@ -37,7 +37,7 @@ def witness(main: Main, argv: list[str], calls_folder: str) -> int:
     if not argv[1:] or "--help" in argv:
         return main(argv)  # A recipe's test that the program is there. Usage prose may differ.
     try:
-        return _witnessed(main, argv, Path(calls_folder))
+        return _witnessed(program, main, argv, Path(calls_folder))
     except BrokenPipeError:
         raise
     except (OSError, KeyError) as error:
@@ -52,9 +52,9 @@ def _refuse(problem: str) -> int:
     return TROUBLE
 
 
-def _witnessed(main: Main, argv: list[str], calls_folder: Path) -> int:
+def _witnessed(program: str, main: Main, argv: list[str], calls_folder: Path) -> int:
     orders = Orders.read(calls_folder)
-    tool = DropIn(orders.tools[main.__module__], main.__module__)
+    tool = DropIn(program, orders.tools[program])
     # The clock in its name puts the calls in order.
     folder = Path(mkdtemp(prefix=f"{time.time_ns()}-", dir=calls_folder))
     call = Call(tool.name, tuple(argv[1:]), os.getcwd(), rivals=_rivals(tool, orders))
@@ -86,7 +86,7 @@ def _rivals(called: DropIn, orders: Orders) -> tuple[str, ...]:
     """A recipe that finds this tool by PATH finds the others so, and their calls go unseen."""
     if called.rival_on_path() or not shutil.which(called.name):
         return ()
-    tools = (DropIn(name, module) for module, name in orders.tools.items())
+    tools = map(DropIn._make, orders.tools.items())
     rivals = (tool.rival_on_path() for tool in tools if tool.name in orders.replaceable)
     return tuple(filter(None, rivals))
 

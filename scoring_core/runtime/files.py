@@ -17,9 +17,9 @@ MOST_BYTES = 2_000_000_000  # In one input. It also keeps every count within 32 
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 PIPE_BYTES = 1 << 16
 FIRST_READ_BYTES = 1 << 12  # Enough for most label files, which come by the thousand.
-LEAST_MAPPED_BYTES = 1 << 22  # Less is read in the time that it takes to import ctypes.
+LEAST_MAPPED_BYTES = 1 << 20  # Less is read in the time that it takes to import mmap.
 
-may_map = False  # A drop-in sets this, on Linux.
+may_map = False  # A drop-in sets this, on Linux and if it is compiled.
 
 
 def os_string(name: str | bytes) -> str:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 
 from scoring_core.runtime import files
-from scoring_core.runtime.compiled import SLOW_INSTALL
+from scoring_core.runtime.compiled import COMPILED, SLOW_INSTALL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,14 +22,13 @@ CALLS_SUFFIX = ".samescore-calls"
 REUSED_BYTES = 4 << 20
 
 
-def run_tool(main: Callable[[list[str]], int]) -> NoReturn:
+def run_tool(program: str, main: Callable[[list[str]], int]) -> NoReturn:
     """Call a tool's `main` with the whole of argv, and leave with its status.
 
     `main` reports its own errors, a failure to flush stdout among them, but lets
     BrokenPipeError and KeyboardInterrupt through: they end the process quietly.
     """
-    gc.disable()
-    files.may_map = sys.platform == "linux"
+    files.may_map = COMPILED and sys.platform == "linux"
     # Once glibc has freed a block this large it keeps freed memory for reuse, which saves page
     # faults worth 5% of hresults-words. The block is never touched, so it costs nothing.
     bytes(REUSED_BYTES)
@@ -40,7 +38,7 @@ def run_tool(main: Callable[[list[str]], int]) -> NoReturn:
         if calls_folder := _calls_folder():
             # The one import against the layers, and made only under `samescore diff`.
             watcher = __import__("samescore.diff.witness", fromlist=["witness"])
-            status = watcher.witness(main, sys.argv, calls_folder)
+            status = watcher.witness(program, main, sys.argv, calls_folder)
         else:
             status = main(sys.argv)
     except BrokenPipeError:

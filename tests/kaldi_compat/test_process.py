@@ -99,7 +99,7 @@ def main(argv):
     data = read_input("big")
     open("big", "w").close()
     return data[len(data) // 2]
-run_tool(main)
+run_tool("compute-wer", main)
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (255, b"")

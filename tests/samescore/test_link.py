@@ -44,9 +44,9 @@ def test_the_printed_line_puts_the_drop_ins_and_nothing_else_first():
 def test_a_checkout_has_a_launcher_for_each_drop_in():
     launchers = {path.name: path.read_text() for path in (FIXTURES.parent / "bin").iterdir()}
     assert launchers.keys() == drop_ins().keys()
-    assert all(
-        f"from {tool.module} import run" in launchers[tool.name] for tool in drop_ins().values()
-    )
+    for name, entry_point in drop_ins().values():
+        module, function = entry_point.split(":")
+        assert f"from {module} import {function}\n\n{function}()" in launchers[name]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,71 @@
+"""Starting a drop-in, whose modules come from one file where the install has it.
+
+Finding, checking and opening fifty modules one by one would be a tenth of hresults-digits.
+setup.py writes the bundle. A checkout has none, so that an edit there takes effect.
+"""
+
+import gc
+import marshal
+import os
+import sys
+
+# `importlib.machinery` has the same names, and would cost half of the gain.
+from _frozen_importlib import ModuleSpec
+from _frozen_importlib_external import ExtensionFileLoader
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+
+BUNDLE_NAME = f"drop_ins.{sys.implementation.cache_tag}.bundle"
+INDEX_SIZE_BYTES = 4
+
+
+class Bundle:
+    """An importer. The file holds the size of an index, the index, and each module's byte code.
+
+    By module, the index has a path, and the start and size of its code. A compiled one has none.
+    """
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._root = os.path.dirname(os.path.dirname(path))
+        size = int.from_bytes(self._read(0, INDEX_SIZE_BYTES), "little")
+        self._index: dict[str, tuple[str, int, int]]
+        self._index = marshal.loads(self._read(INDEX_SIZE_BYTES, size))
+        self._code_start = INDEX_SIZE_BYTES + size
+
+    def _read(self, start: int, size: int) -> bytes:
+        """Kept open, the file would pass for a closed stdin or a mistyped /dev/fd/3."""
+        with open(self._path, "rb", buffering=0) as file:
+            file.seek(start)
+            return file.read(size)
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if name not in self._index:
+            return None
+        relative, _, size = self._index[name]
+        origin = self._root + os.sep + relative
+        loader = self if size else ExtensionFileLoader(name, origin)
+        spec = ModuleSpec(name, loader, origin=origin)  # type: ignore[arg-type]
+        if relative.endswith("__init__.py"):
+            spec.submodule_search_locations = [os.path.dirname(origin)]
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        """None asks for an ordinary module."""
+
+    def exec_module(self, module: "ModuleType") -> None:
+        _, start, size = self._index[module.__name__]
+        exec(marshal.loads(self._read(self._code_start + start, size)), vars(module))
+
+
+def launch(program: str, module: str) -> None:
+    """Run the `main` of a tool's module, and end the process."""
+    gc.disable()
+    if os.path.exists(bundle := os.path.join(os.path.dirname(__file__), BUNDLE_NAME)):
+        sys.meta_path.insert(0, Bundle(bundle))
+    from scoring_core.runtime.process import run_tool
+
+    # The import is within `run_tool`, which handles Ctrl-C.
+    run_tool(program, lambda argv: __import__(module, fromlist=["main"]).main(argv))
