@@ -58,6 +58,20 @@ class Transcripts:
             lengths[index] = ends[index] - starts[index]
         return result
 
+    def occurrences(self, word_count: int) -> array[int]:
+        """How often each word is used."""
+        tokens: Int32s = self.tokens
+        starts: Int64s = self.starts
+        ends: Int64s = self.ends
+        result = array("q", [0]) * word_count
+        counts: Int64s = result
+        index: Index
+        at: Index
+        for index in range(len(starts)):
+            for at in range(starts[index], ends[index]):
+                counts[tokens[at]] += 1
+        return result
+
     def select(self, indices: Int32s) -> Transcripts:
         """The transcripts at `indices`, without copying tokens. Index -1 gives an empty one."""
         starts: Int64s = self.starts

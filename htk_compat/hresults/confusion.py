@@ -33,6 +33,11 @@ class ConfusionMatrix:
     def __init__(self, alignments: Alignments, words: Vocabulary, labels: list[bytes]) -> None:
         self._alignments, self._words, self._labels = alignments, words, labels
         self._cells = alignments.confusions()
+        hits = alignments.reference.occurrences(len(words))
+        for (reference, _), count in self._cells.items():
+            if reference != GAP:
+                hits[reference] -= count
+        self._cells |= {(word, word): count for word, count in enumerate(hits) if count}
         used = set().union(*self._cells) - {GAP}
         places = {label: place for place, label in enumerate(labels)}  # The last place counts.
         self._places = {word: places.get(words.word(word), -1) for word in used}

@@ -272,7 +272,7 @@ class WerResult:
 
     @cached_property
     def _errors(self) -> dict[tuple[int, int], int]:
-        return self._alignments.confusions(with_hits=False)
+        return self._alignments.confusions()
 
     @cached_property
     def _speaker_counts(self) -> list[Counts]:

@@ -181,14 +181,14 @@ class Alignments:
                 size += 1
         return result
 
-    def confusions(self, with_hits: bool = True) -> dict[tuple[int, int], int]:
-        """How often each reference word, or GAP, met each hypothesis word, or GAP."""
+    def confusions(self) -> dict[tuple[int, int], int]:
+        """How often each error was made: by its reference word and its hypothesis word, or GAP."""
         # Interning the pairs of ids counts them without a Python object for each step.
         cells = Vocabulary()
         totals = array("q")
         for first in range(0, len(self), PAIRS_AT_ONCE):
             last = min(first + PAIRS_AT_ONCE, len(self))
-            path = b"" if with_hits else self.paths(first, last)
+            path = self.paths(first, last)
             ids: Int32s = _intern_rows(self.side_by_side(first, last), path, cells)
             totals += array("q", [0]) * (len(cells) - len(totals))
             _tally(ids, totals)

@@ -147,7 +147,8 @@ def test_summaries():
     assert result.total() == Counts(3, 1, 1, 1, 3, 2)
     assert result.totals(array("i", [1, -1, 1]), 2) == [Counts(), Counts(2, 1, 1, 1, 2, 2)]
     assert [list(side) for side in result.side_by_side(1, 3)] == [[7, 6], [7, GAP]]
-    assert result.confusions() == Counter([(1, 1), (2, 4), (3, 3), (GAP, 5), (7, 7), (6, GAP)])
+    assert result.confusions() == Counter([(2, 4), (GAP, 5), (6, GAP)])
+    assert list(result.reference.occurrences(8)) == [0, 1, 1, 1, 0, 0, 1, 1]
 
 
 def test_empty_batch():
