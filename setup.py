@@ -9,6 +9,7 @@ import os
 import runpy
 import shutil
 import sys
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -42,6 +43,12 @@ GCC_FLAGS = [
 ]
 # Modules keep no state between calls, and runtime/threads.py starts no thread without the GIL.
 MACROS = [("CYTHON_FREETHREADING_COMPATIBLE", "1")]
+# Kernels that are built twice, which takes a quarter off characters-longform. kernel.py chooses.
+AVX2_TWINS = {}
+if sysconfig.get_platform() == "linux-x86_64":
+    MACROS.append(("SAMESCORE_AVX2_TWINS", "1"))
+    for kernel in ("scoring_core.align.banded", "scoring_core.align.bit_parallel"):
+        AVX2_TWINS[f"{kernel}_avx2"] = kernel
 
 FAILED = """{error}
 
@@ -70,7 +77,19 @@ def hot_modules() -> list[Extension]:
     }
     # One copy of Cython's own support code makes every module quicker to build and to load.
     hot[SUPPORT] = f"{C_FOLDER}/_support.c"
+    hot |= {twin: hot[original] for twin, original in AVX2_TWINS.items()}
     return [Extension(name, [path], define_macros=MACROS) for name, path in hot.items()]
+
+
+def compile_for_avx2(twin: Extension) -> None:
+    """Make it the C of its original, under another name and with wider instructions."""
+    original = Path(C_FOLDER, *AVX2_TWINS[twin.name].split(".")).with_suffix(".c")
+    source = original.with_stem(twin.name.rpartition(".")[2])
+    if not source.exists():
+        source.write_text(f'#include "{original.name}"\n')
+    twin.sources, twin.depends = [source.as_posix()], [original.as_posix()]
+    twin.define_macros = [*MACROS, (f"PyInit_{original.stem}", f"PyInit_{source.stem}")]
+    twin.extra_compile_args = [*GCC_FLAGS, "-mavx2", "-mbmi2"]
 
 
 class CompileHotModules(build_ext):
@@ -87,18 +106,22 @@ class CompileHotModules(build_ext):
             self.warn("no C compiler was found, so samescore will be a hundred times slower")
             self.extensions = []
             return
+        twins = [extension for extension in self.extensions if extension.name in AVX2_TWINS]
+        originals = [extension for extension in self.extensions if extension not in twins]
         translated = cythonize(
-            self.extensions,
+            originals,
             shared_utility_qualified_name=SUPPORT,
             build_dir=C_FOLDER,
             compiler_directives=DIRECTIVES,
             nthreads=JOBS,
             quiet=True,
         )
-        for extension, in_c in zip(self.extensions, translated, strict=True):
+        for extension, in_c in zip(originals, translated, strict=True):
             extension.sources = in_c.sources
             if self.compiler.compiler_type != "msvc":
                 extension.extra_compile_args = GCC_FLAGS
+        for twin in twins:
+            compile_for_avx2(twin)
         self.parallel = JOBS
         try:
             super().build_extensions()

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from scoring_core.align.alignments import Alignments, Paths
+from scoring_core.align.kernel import BUILD_SUFFIX
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import ModuleType
+
     from scoring_core.align.choices import Choices
     from scoring_core.align.lexicon import Lexicon
     from scoring_core.align.rules import Rule
     from scoring_core.transcripts import Transcripts
 
-THREADED_WORDS = 1 << 16
+THREADED_WORDS = 1 << 15
 
 
 def align(
@@ -32,6 +35,10 @@ def align(
     return choices.alignments()
 
 
+def _kernel_module(name: str) -> ModuleType:
+    return __import__(f"scoring_core.align.{name}{BUILD_SUFFIX}", fromlist=["__name__"])
+
+
 def _find_paths(paths: Paths, rule: Rule, choices: Choices | None) -> None:
     waiting = iter(paths.tasks)
 
@@ -47,17 +54,13 @@ def _find_paths(paths: Paths, rule: Rule, choices: Choices | None) -> None:
 
             network = Network(rule, choices, stop_if_abandoned)
         if rule.substitution == rule.gap:
-            from scoring_core.align.bit_parallel import BitParallel
-
-            short = BitParallel(rule, paths)
+            short = _kernel_module("bit_parallel").BitParallel(rule, paths)
         for first, last in waiting:
             if network:
                 network.align(first, last)
             if not (short and short.align(first, last)):
                 if long is None:
-                    from scoring_core.align.banded import Banded
-
-                    long = Banded(rule, paths, stop_if_abandoned)
+                    long = _kernel_module("banded").Banded(rule, paths, stop_if_abandoned)
                 long.align(first, last)
 
     try:

@@ -24,10 +24,10 @@ from scoring_core.align.alignments import Paths
 from scoring_core.align.rules import DELETION, DIAGONAL, HIT, INSERTION, SUBSTITUTION, Rule
 
 if cython.compiled:
-    from cython.cimports.scoring_core.align.kernel import Kernel, UInt16s, WordIds
+    from cython.cimports.scoring_core.align.kernel import LANES, Kernel, UInt16s, WordIds
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.align.kernel import Kernel, UInt16s, WordIds
+    from scoring_core.align.kernel import LANES, Kernel, UInt16s, WordIds
     from scoring_core.runtime.primitives import (
         Byte,
         Index,
@@ -42,7 +42,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-_LANES = cython.declare(Index, 16)
 _BEAM_WIDTH = cython.declare(Index, 32)
 _LONGEST_NGRAM = cython.declare(Index, 10)
 _CELLS_BETWEEN_POLLS = cython.declare(Index, 1 << 28)  # A few hundredths of a second.
@@ -86,13 +85,13 @@ def _fill(
 ) -> Void:
     """Fill one anti-diagonal from its top cell down.
 
-    Whole vectors of 16 lanes are much faster than a remainder, so this runs on past the last
+    Whole vectors are much faster than a remainder, so this runs on past the last
     cell. That spoils only columns that are finished and rows that are reset when reached.
     """
     substitution: Byte = kernel.substitution
     two_gaps: Byte = 2 * kernel.gap
     lane: Index
-    for lane in range((cells + 15) & -16):
+    for lane in range((cells + LANES - 1) & -LANES):
         differ: Byte = 255 * (row_words[row + lane] != column_words[column_slot + lane])
         by_diagonal: Byte = substitution & differ
         by_insertion: Byte = down[row + lane]
@@ -223,7 +222,7 @@ class Banded(Kernel):
     @cython.exceptval(-1)
     def _reserve(self) -> Index:
         """Takes the GIL only if the pair needs more memory than those before it did."""
-        longer: Index = max(self.rows, self.columns) + 1 + _LANES
+        longer: Index = max(self.rows, self.columns) + 1 + LANES
         if len(self.down) < longer:
             with cython.gil:
                 self.rows_8 = bytearray(2 * longer)
@@ -237,7 +236,7 @@ class Banded(Kernel):
                 self.down = bytearray(2 * longer)
                 self.across = bytearray(2 * longer)
                 self.ngrams = bytearray(16 * longer)
-        ties: Index = self.interval * (self.interval + _LANES)
+        ties: Index = self.interval * (self.interval + LANES)
         if len(self.ties) < ties:
             with cython.gil:
                 self.ties = bytearray(ties)
@@ -397,7 +396,7 @@ class Banded(Kernel):
             self.down[at] = self.saved[saved_at]
             self.across[columns - (start - at)] = self.saved[saved_at + 1]
 
-        stride: Index = min(last_row, last_column, self.interval) + _LANES
+        stride: Index = min(last_row, last_column, self.interval) + LANES
         diagonal: Index
         first_row: Index
         for diagonal in range(start + 1, last_row + last_column + 1):

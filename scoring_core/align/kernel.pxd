@@ -7,6 +7,22 @@ ctypedef fused WordIds:
     UInt16s
     Int32s
 
+cdef extern from *:
+    """
+    #ifdef SAMESCORE_AVX2_TWINS
+    #define samescore_runs_avx2() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+    #else
+    #define samescore_runs_avx2() 0
+    #endif
+    #ifdef __AVX2__
+    #define SAMESCORE_LANES 32
+    #else
+    #define SAMESCORE_LANES 16
+    #endif
+    """
+    bint runs_avx2 "samescore_runs_avx2" ()
+    const Index LANES "SAMESCORE_LANES"
+
 cdef class Kernel:
     cdef Int32s reference, hypothesis, hits
     cdef Int64s reference_starts, reference_ends, hypothesis_starts, hypothesis_ends, starts, ends

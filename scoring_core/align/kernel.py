@@ -19,7 +19,14 @@ else:
 
     UInt16s: TypeAlias = Int32s
     WordIds: TypeAlias = "bytearray | Int32s"  # A function is compiled once for each.
+    LANES = 16  # The bytes in one of the processor's vectors.
 
+    def runs_avx2() -> bool:
+        return False
+
+
+# What ends the name of a kernel's module. setup.py builds each a second time for x86-64.
+BUILD_SUFFIX = "_avx2" if runs_avx2() else ""
 _HIT = cython.declare(Byte, HIT)
 _DELETION = cython.declare(Byte, DELETION)
 _INSERTION = cython.declare(Byte, INSERTION)

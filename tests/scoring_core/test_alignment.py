@@ -1,12 +1,13 @@
 import random
 from array import array
 from collections import Counter
+from importlib import import_module
 
 import pytest
 
 from scoring_core.align.aligner import align
 from scoring_core.align.alignments import GAP, MOST_WORDS, Alignments, Paths
-from scoring_core.align.banded import Banded
+from scoring_core.align.kernel import BUILD_SUFFIX
 from scoring_core.align.rules import (
     ALIGN_TEXT,
     COMPUTE_WER,
@@ -24,6 +25,13 @@ from tests.scoring_core.batches import from_ids
 
 pytestmark = pytest.mark.every_build
 every_rule = pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
+
+
+@pytest.fixture(autouse=True, params=sorted({"", BUILD_SUFFIX}), ids=lambda end: end[1:] or "plain")
+def build_suffix(request, monkeypatch):
+    """Every test runs on each build of the kernels that this processor can run."""
+    monkeypatch.setattr("scoring_core.align.aligner.BUILD_SUFFIX", request.param)
+    return request.param
 
 
 def model_path(reference, hypothesis, rule):
@@ -90,13 +98,14 @@ def test_paths_match_the_model(rule, count, longest):
 
 @every_rule
 @pytest.mark.parametrize("interval", [1, 2, 7, 33])
-def test_band_and_checkpoints_keep_the_tie_break(rule, interval):
+def test_band_and_checkpoints_keep_the_tie_break(rule, interval, build_suffix):
+    banded = import_module(f"scoring_core.align.banded{build_suffix}")
     rng = random.Random(interval)
     pairs = [tie_heavy_pair(rng, rng.choice([6, 30, 110])) for _ in range(90)]
     paths = Paths(*sides(pairs))
     for index in range(len(pairs)):
         # A fresh kernel has no spare room to hide an overrun in.
-        Banded(rule, paths, lambda: None, interval).align(index, index + 1)
+        banded.Banded(rule, paths, lambda: None, interval).align(index, index + 1)
     result = Alignments(*sides(pairs), paths)
     assert_matches_model(result, pairs, rule)
 

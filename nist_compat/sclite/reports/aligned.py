@@ -52,6 +52,7 @@ _FIGURE_WIDTH = cython.declare(Index, 7)
 _HIT = cython.declare(Byte, HIT)
 _DELETION = cython.declare(Byte, DELETION)
 _INSERTION = cython.declare(Byte, INSERTION)
+_SMALL_COUNTS = cython.declare(list, [b" %d" % count for count in range(100)])
 _ASTERISKS = cython.declare(UInt64, int.from_bytes(b"*" * 8, "little"))
 _SPACES = cython.declare(UInt64, int.from_bytes(b" " * 8, "little"))
 
@@ -70,7 +71,6 @@ class Printer:
     width: Index
     full: cython.bint
     ids: list[bytes]
-    numbers: list[bytes]
     styles: dict[Details, tuple[bytes, bytes, bytes]]
 
     cells: Bytes
@@ -111,7 +111,6 @@ class Printer:
         self.hypotheses = alignments.hypothesis.tokens
         self.hypothesis_starts = alignments.hypothesis.starts
         self.widths = array("i", [0]) * max(alignments.lengths, default=0)
-        self.numbers = [b" %d" % count for count in range(len(self.widths) + 1)]
         self.grid = array("i", [0]) * (len(_LINES) * len(self.widths))
         self.output = self.output_bytes = bytearray()
 
@@ -194,6 +193,11 @@ class Printer:
 
     @cython.cfunc
     @cython.exceptval(-1)
+    def _write_count(self, count: Index) -> Index:
+        return self._write(_SMALL_COUNTS[count] if count < len(_SMALL_COUNTS) else b" %d" % count)
+
+    @cython.cfunc
+    @cython.exceptval(-1)
     def _write_scores(self, utterance: Index) -> Index:
         self._write(b"Scores: (#C #S #D #I)")
         start: Index = self.step_starts[utterance]
@@ -205,10 +209,10 @@ class Printer:
             hits += self.steps[at] == _HIT
             deletions += self.steps[at] == _DELETION
             insertions += self.steps[at] == _INSERTION
-        self._write(self.numbers[hits])
-        self._write(self.numbers[self.step_counts[utterance] - hits - deletions - insertions])
-        self._write(self.numbers[deletions])
-        self._write(self.numbers[insertions])
+        self._write_count(hits)
+        self._write_count(self.step_counts[utterance] - hits - deletions - insertions)
+        self._write_count(deletions)
+        self._write_count(insertions)
         return self._write(b"\n")
 
     @cython.cfunc
