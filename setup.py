@@ -88,7 +88,9 @@ def compile_for_avx2(twin: Extension) -> None:
     if not source.exists():
         source.write_text(f'#include "{original.name}"\n')
     twin.sources, twin.depends = [source.as_posix()], [original.as_posix()]
-    twin.define_macros = [*MACROS, (f"PyInit_{original.stem}", f"PyInit_{source.stem}")]
+    mangled = AVX2_TWINS[twin.name].replace(".", "__")
+    exported = (f"PyInit_{original.stem}", f"__pyx_module_is_main_{mangled}")
+    twin.define_macros = [*MACROS, *((symbol, f"{symbol}_avx2") for symbol in exported)]
     twin.extra_compile_args = [*GCC_FLAGS, "-mavx2", "-mbmi2"]
 
 
@@ -131,17 +133,26 @@ class CompileHotModules(build_ext):
     def write_bundle(self) -> None:
         """The drop-ins' modules in one file, which scoring_core/launch.py explains and reads."""
         launch = runpy.run_path("scoring_core/launch.py")
-        compiled = {extension.name for extension in self.extensions}
-        index = {name: (self.get_ext_filename(name), 0, 0) for name in compiled}
+        compiled = [one for one in self.extensions if one.name.startswith(DROP_IN_PACKAGES)]
+        joined = self.join(compiled) if sys.platform == "linux" else None
+        index = {one.name: (joined or self.get_ext_filename(one.name), 0, 0) for one in compiled}
         codes = bytearray()
         for name, path in sources(DROP_IN_PACKAGES).items():
-            if name not in compiled:
+            if name not in index:
                 code = marshal.dumps(compile(path.read_bytes(), path, "exec", optimize=2))
                 index[name] = str(path), len(codes), len(code)
                 codes += code
         head = marshal.dumps(dict(sorted(index.items())))
         size = len(head).to_bytes(launch["INDEX_SIZE_BYTES"], "little")
         Path(self.build_lib, "scoring_core", launch["BUNDLE_NAME"]).write_bytes(size + head + codes)
+
+    def join(self, extensions: list[Extension]) -> str:
+        """Link them again, as one library. Loading only that saves 6% of a drop-in's start."""
+        library = self.get_ext_filename("scoring_core._drop_ins")
+        c_files = [source for extension in extensions for source in extension.sources]
+        objects = self.compiler.object_filenames(c_files, output_dir=self.build_temp)
+        self.compiler.link_shared_object(objects, library, self.build_lib)
+        return library
 
     def has_compiler(self) -> bool:
         if self.compiler.compiler_type != "msvc":

@@ -24,7 +24,8 @@ INDEX_SIZE_BYTES = 4
 class Bundle:
     """An importer. The file holds the size of an index, the index, and each module's byte code.
 
-    By module, the index has a path, and the start and size of its code. A compiled one has none.
+    By module, the index has a path, and the start and size of its code. A compiled module has no
+    code, and its path is that of a library, which may hold others too.
     """
 
     def __init__(self, path: str) -> None:

@@ -90,7 +90,7 @@ class RecognitionReport(Report):
         items = len(selection.utterances)
         remarks, last_remarks = self._remarks(recognition)
         if options.aligned:
-            from htk_compat.hresults.aligned import aligned_lines
+            from htk_compat.hresults.aligned_labels import aligned_lines
 
             text, offsets = words.spellings()
             reference_name = ReferenceNames(options).of

@@ -31,7 +31,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from kaldi_compat.kws.matching import Matches
+    from kaldi_compat.kws.greedy_matching import Matches
 
 HEADER = (
     b"language,file,channel,termid,term,ref_bt,ref_et,sys_bt,sys_et,sys_score,sys_decision,"

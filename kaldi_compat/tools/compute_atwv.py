@@ -5,7 +5,7 @@ from __future__ import annotations
 from kaldi_compat.formats.hits import read_hit_table
 from kaldi_compat.formats.specifiers import FILE
 from kaldi_compat.formats.streams import Output
-from kaldi_compat.kws.matching import Matches
+from kaldi_compat.kws.greedy_matching import Matches
 from kaldi_compat.kws.values import KaldiValues, single_beta, sweep_thresholds
 from kaldi_compat.options import parse_float
 from kaldi_compat.tools.frame import print_report, run_job

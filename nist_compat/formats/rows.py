@@ -56,10 +56,11 @@ class Rows:
         may_start_comment: MutableBytes = bytearray(256)
         for comment in comments:
             may_start_comment[comment[0]] = True
-        span_array = array("q", [0]) * 256
-        spans: Int64s = span_array
-        number_array = span_array[:]
-        numbers: Int64s = number_array
+        most_rows: Index = _most_rows(data)
+        self.spans = array("q", [0]) * (2 * most_rows)
+        self.numbers = array("q", [0]) * most_rows
+        spans: Int64s = self.spans
+        numbers: Int64s = self.numbers
         count: Index = 0
         line: Index = 0
         start: Index = 0
@@ -69,16 +70,13 @@ class Rows:
             if may_start_comment[data[start]] and text[start : start + 2].startswith(comments):
                 self.comments.append(text[start:end])
             elif _after_spaces(data, start, end) < end:
-                if 2 * count == len(spans):
-                    spans = span_array = span_array * 4
-                    numbers = number_array = number_array * 4
                 spans[2 * count] = start
                 spans[2 * count + 1] = end
                 numbers[count] = line
                 count += 1
             start = end + 1
-        self.spans = span_array[: 2 * count]
-        self.numbers = number_array[:count]
+        if count < most_rows:
+            self.spans, self.numbers = self.spans[: 2 * count], self.numbers[:count]
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -264,6 +262,17 @@ def _odd_time(field: bytes) -> float:
         return 0.0 if field == b"*" else float(field.removeprefix(b"&&"))
     except ValueError:
         return float("nan")
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _most_rows(data: Bytes) -> Index:
+    """The number of lines that are not empty."""
+    count: cython.int = len(data) > 0 and data[0] != ord("\n")
+    at: Index
+    for at in range(1, len(data)):
+        count += (data[at - 1] == ord("\n")) & (data[at] != ord("\n"))
+    return count
 
 
 @cython.cfunc

@@ -10,7 +10,7 @@ from typing import Literal
 from kaldi_compat.formats.csv_reader import is_alignment_csv, parse_alignment_csv
 from kaldi_compat.formats.hit_columns import Hits
 from kaldi_compat.formats.hits import FRAMES_PER_SECOND, hits_from_rows, parse_hits
-from kaldi_compat.kws.matching import Matches
+from kaldi_compat.kws.greedy_matching import Matches
 from kaldi_compat.kws.values import KaldiValues
 from samescore.inputs import read_input
 from samescore.keywords.results import KwsResult

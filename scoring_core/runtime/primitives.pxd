@@ -1,6 +1,9 @@
 # What the compiler reads in place of primitives.py, which says what each name does.
 from libc.string cimport memcpy
 
+cdef extern from "Python.h":
+    bytes PyBytes_FromStringAndSize(const char* data, Py_ssize_t size)
+
 ctypedef Py_ssize_t Index
 ctypedef unsigned char Byte
 ctypedef unsigned long long UInt64
@@ -33,6 +36,10 @@ cdef inline UInt64 eight_bytes(Bytes data, Index at) noexcept nogil:
 
 cdef inline void put_eight_bytes(MutableBytes data, Index at, UInt64 value) noexcept nogil:
     memcpy(&data[at + 7] - 7, &value, 8)
+
+cdef inline bytes bytes_between(Bytes data, Index start, Index end):
+    return PyBytes_FromStringAndSize(<const char*>&data[end - 1] + 1 - (end - start), end - start) \
+        if start < end else b""
 
 cdef inline Index put_bytes(
     MutableBytes target, Index at, Bytes data, Index start, Index end

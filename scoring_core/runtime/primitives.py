@@ -42,6 +42,11 @@ def put_eight_bytes(data: MutableBytes, at: Index, value: UInt64) -> None:
     struct.pack_into("<Q", data, at, value)
 
 
+def bytes_between(data: Bytes, start: Index, end: Index) -> bytes:
+    """Compiled, it makes no other object on the way."""
+    return bytes(data[start:end])
+
+
 def put_bytes(target: MutableBytes, at: Index, data: Bytes, start: Index, end: Index) -> Index:
     """Copy data[start:end] to `at`, and return where the copy ends.
 

@@ -17,6 +17,7 @@ else:
         MutableBytes,
         UInt64,
         UInt64s,
+        bytes_between,
         eight_bytes,
         put_bytes,
     )
@@ -133,27 +134,22 @@ class Vocabulary:
     def word(self, word_id: Index) -> bytes:
         if not 0 <= word_id < self._size:
             raise IndexError(word_id)
-        return bytes(self._text_bytes[self._offsets[word_id] : self._offsets[word_id + 1]])
+        return bytes_between(self._text, self._offsets[word_id], self._offsets[word_id + 1])
 
     def words_of(self, ids: Int32s) -> list[bytes]:
         return [self.word(ids[at]) for at in range(len(ids))]
 
     def words(self) -> list[bytes]:
-        text: bytes = bytes(self._text[: self._offsets[self._size]])
-        return [text[self._offsets[at] : self._offsets[at + 1]] for at in range(self._size)]
+        return [self.word(at) for at in range(self._size)]
 
     def texts(self) -> list[str]:
         """The words as UTF-8. Any other byte becomes a surrogate."""
-        text: bytes = bytes(self._text_bytes)
-        return [
-            text[self._offsets[at] : self._offsets[at + 1]].decode("utf-8", "surrogateescape")
-            for at in range(self._size)
-        ]
+        return [self.word(at).decode("utf-8", "surrogateescape") for at in range(self._size)]
 
     def spellings(self) -> tuple[bytes, array[int]]:
         """The words end to end, and offsets: word n is text[offsets[n]:offsets[n + 1]]."""
         offsets = array("q", bytes(self._offsets[: self._size + 1]))
-        return bytes(self._text[: self._offsets[self._size]]), offsets
+        return bytes_between(self._text, 0, self._offsets[self._size]), offsets
 
     @cython.cfunc
     def _ids(self, data: Bytes, spans: Int64s, count: Index, add: cython.bint) -> array[int]:

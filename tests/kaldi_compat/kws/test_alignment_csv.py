@@ -8,7 +8,7 @@ import pytest
 from kaldi_compat.formats.csv_reader import alignment_rows, is_alignment_csv, parse_alignment_csv
 from kaldi_compat.formats.csv_writer import HEADER, write_csv
 from kaldi_compat.formats.hits import hits_from_rows, read_hit_table
-from kaldi_compat.kws.matching import Matches
+from kaldi_compat.kws.greedy_matching import Matches
 from scoring_core.errors import InputError
 from scoring_core.keywords.twv import TermWeightedValues
 from scoring_core.runtime.c_numbers import f32
