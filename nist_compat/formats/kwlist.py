@@ -1,6 +1,6 @@
 """The keyword list: what was searched for."""
 
-from nist_compat.formats.xml_walker import NO_PARENT, Attributes, XmlWalker, quoted
+from nist_compat.formats.xml_walker import NO_PARENT, XmlWalker, quoted
 
 PARENTS = {
     "kwlist": NO_PARENT,
@@ -27,18 +27,19 @@ class KeywordList:
         self._walker = XmlWalker(source, PARENTS)
         self._walker.walk(data, self._start, self._end)
 
-    def _start(self, name: str, attributes: Attributes) -> None:
+    def _start(self, name: str) -> None:
         if name == "kwlist":
-            self.language = attributes.get("language", "")
-            normalising = attributes.get("compareNormalize", "")
+            self.language = self._walker.optional("language") or ""
+            normalising = self._walker.optional("compareNormalize") or ""
             if normalising not in ("", "lowercase"):
                 problem = f"compareNormalize is {quoted(normalising)}, not 'lowercase' or ''"
                 raise self._walker.fault(problem)
             self.lowercase = bool(normalising)
         elif name == "kw":
-            if attributes["kwid"] in self.numbers:
-                raise self._walker.fault(f"keyword {quoted(attributes['kwid'])} is listed twice")
-            self.numbers[attributes["kwid"]] = len(self.texts)
+            kwid = self._walker.attribute("kwid")
+            if kwid in self.numbers:
+                raise self._walker.fault(f"keyword {quoted(kwid)} is listed twice")
+            self.numbers[kwid] = len(self.texts)
             self.texts.append("")
             self.attributes.append({})
         elif name == "kwtext" and self.texts[-1]:

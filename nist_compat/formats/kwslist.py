@@ -10,11 +10,13 @@ import cython
 
 from nist_compat.formats.kwlist import KeywordList
 from nist_compat.formats.rttm import Channel
-from nist_compat.formats.xml_walker import NO_PARENT, XmlWalker, quoted
+from nist_compat.formats.xml_walker import NO_PARENT, quoted
 
 if cython.compiled:
+    from cython.cimports.nist_compat.formats.xml_walker import XmlWalker
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
+    from nist_compat.formats.xml_walker import XmlWalker
     from scoring_core.runtime.primitives import Float64s, Index, Int32s, MutableBytes
 
 PARENTS = {"kwslist": NO_PARENT, "detected_kwlist": "kwslist", "kw": "detected_kwlist"}
@@ -78,14 +80,18 @@ class _Reader:
         self._walker.walk(data, self._start)
         return self._count
 
-    def _start(self, name: str, attributes: dict[str, str]) -> None:
+    def _start(self, name: str) -> None:
         if name == "kw":
-            self._add_hit(attributes)
+            self._add_hit()
         elif name == "detected_kwlist":
-            self._start_keyword(attributes["kwid"], attributes.get("oov_count", "NA").strip())
+            count = self._walker.optional("oov_count")
+            self._start_keyword(
+                self._walker.attribute("kwid"), "NA" if count is None else count.strip()
+            )
         else:
-            names = attributes.keys() & {"min_score", "max_score"}
-            self._hits.score_bounds = [self._walker.number(attributes, bound) for bound in names]
+            for bound in ("min_score", "max_score"):
+                if self._walker.optional(bound) is not None:
+                    self._hits.score_bounds.append(self._walker.number(bound))
 
     def _start_keyword(self, kwid: str, oov_count: str) -> None:
         fault = self._walker.fault
@@ -99,21 +105,21 @@ class _Reader:
         self._hits.oov_counts[self._keyword] = None if oov_count == "NA" else int(oov_count)
 
     @cython.cfunc
-    def _add_hit(self, attributes: dict[str, str]) -> None:
-        place = attributes["file"], attributes["channel"]
+    def _add_hit(self) -> None:
+        place = self._walker.attribute("file"), self._walker.attribute("channel")
         channel = self._channel_numbers.get(place)
         if channel is None:
             channel = self._channel_numbers[place] = len(self._hits.channel_names)
             file = posixpath.basename(place[0]).removesuffix(".sph")
             self._hits.channel_names.append(Channel(file, place[1].strip()))
             self._hits.channel_lines.append(self._walker.line())
-        decision: str = attributes["decision"]
+        decision: str = self._walker.attribute("decision")
         if decision != "NO" and decision != "YES":
             raise self._walker.fault(f"decision is {quoted(decision)}, not YES or NO")
         hit: Index = self._count
         self._keywords[hit], self._channels[hit] = self._keyword, channel
-        self._starts[hit] = self._walker.number(attributes, "tbeg")
-        self._durations[hit] = self._walker.number(attributes, "dur")
-        self._scores[hit] = self._walker.number(attributes, "score")
+        self._starts[hit] = self._walker.number("tbeg")
+        self._durations[hit] = self._walker.number("dur")
+        self._scores[hit] = self._walker.number("score")
         self._decisions[hit] = decision == "YES"
         self._count += 1

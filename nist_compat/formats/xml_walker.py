@@ -7,46 +7,39 @@ from xml.parsers import expat
 
 import cython
 
-from nist_compat.formats.decimals import finite_float
 from scoring_core.errors import InputError, shown
 from scoring_core.runtime.text import clean_text
 
-Attributes = dict[str, str]
+if cython.compiled:
+    from cython.cimports.nist_compat.formats.decimals import finite_float
+else:
+    from nist_compat.formats.decimals import finite_float
+
 NO_PARENT = ""
 
 
-@cython.final
-@cython.cclass
 class XmlWalker:
     """`parents` gives each element's parent, the root's first. Any other element is an error."""
-
-    _source: str
-    _parents: dict[str, str]
-    _open: str
-    _parser: expat.XMLParserType
-    _skipped_lines: int
-    _on_start: Callable[[str, Attributes], None]
-    _on_end: Callable[[str, str], None] | None
-    _text: list[str]
 
     def __init__(self, source: str, parents: dict[str, str]) -> None:
         self._source = source
         self._parents = parents
         self._open = NO_PARENT
-        self._text = []
+        self._text: list[str] = []
 
     def walk(
         self,
         data: bytes,
-        on_start: Callable[[str, Attributes], None],
+        on_start: Callable[[str], None],
         on_end: Callable[[str, str], None] | None = None,
     ) -> None:
-        """`on_end` gets an element's name and text. A KeyError in `on_start` names an attribute."""
+        """`on_start` gets an element's name, and may ask for attributes. `on_end` gets its text."""
         data = clean_text(data, self._source)
         text = data.lstrip()  # Expat allows no blank line before the XML declaration.
         self._skipped_lines = data.count(b"\n", 0, len(data) - len(text))
         self._on_start, self._on_end = on_start, on_end
         self._parser = parser = expat.ParserCreate(intern=None)
+        parser.ordered_attributes = True  # A dict for each hit would be a tenth of nist-dev.
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
         parser.StartDoctypeDeclHandler = self._refuse_definitions
@@ -67,13 +60,29 @@ class XmlWalker:
     def fault(self, problem: str) -> InputError:
         return InputError(problem, self._source, self.line())
 
-    def number(self, attributes: dict[str, str], name: str) -> float:
-        try:
-            return finite_float(attributes[name])
-        except ValueError:
-            raise self.fault(f"{name} is {quoted(attributes[name])}, not a number") from None
+    def optional(self, name: str) -> str | None:
+        """An attribute of the element that has just started."""
+        at: cython.Py_ssize_t
+        for at in range(0, len(self._attributes), 2):
+            written: str = self._attributes[at]
+            if len(written) == len(name) and written == name:  # Compiled, `==` is slow to fail.
+                return self._attributes[at + 1]
+        return None
 
-    def _start(self, name: str, attributes: dict[str, str]) -> None:
+    def attribute(self, name: str) -> str:
+        value = self.optional(name)
+        if value is None:
+            raise self.fault(f"<{self._open}> lacks the attribute '{name}'")
+        return value
+
+    def number(self, name: str) -> float:
+        text = self.attribute(name)
+        try:
+            return finite_float(text)
+        except ValueError:
+            raise self.fault(f"{name} is {quoted(text)}, not a number") from None
+
+    def _start(self, name: str, attributes: list[str]) -> None:
         if self._parents.get(name) != self._open:
             if self._open:
                 raise self.fault(f"a {quoted(name)} element has no place in <{self._open}>")
@@ -82,13 +91,11 @@ class XmlWalker:
         self._open = name
         if self._text:
             self._text.clear()
-        try:
-            self._on_start(name, attributes)
-        except KeyError as absent:
-            raise self.fault(f"<{name}> lacks the attribute {absent}") from None
+        self._attributes = attributes
+        self._on_start(name)
 
     def _end(self, name: str) -> None:
-        self._open = self._parents[name]
+        self._open = self._parents[self._open]
         if self._on_end:
             self._on_end(name, "".join(self._text).strip())
 

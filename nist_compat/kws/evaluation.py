@@ -12,8 +12,8 @@ from nist_compat.formats.ecf import parse_ecf
 from nist_compat.formats.kwlist import KeywordList
 from nist_compat.formats.kwslist import SystemList
 from nist_compat.formats.rttm import Channel, parse_rttm
-from nist_compat.kws.excerpts import Scope, trial_count
-from nist_compat.kws.matching import match, within
+from nist_compat.kws.excerpts import Scope, trial_count, within
+from nist_compat.kws.matching import match
 from nist_compat.kws.occurrences import KeywordFinder
 from scoring_core.errors import InputError, place
 from scoring_core.keywords.detections import Detections, Spans

@@ -1,11 +1,21 @@
 """What the ECF's excerpts decide: the number of trials, and which times are scored."""
 
-from bisect import bisect_right
+from __future__ import annotations
+
+from array import array
 from collections import defaultdict
 from itertools import accumulate, pairwise
 from math import inf
 
+import cython
+
 from nist_compat.formats.ecf import Excerpt
+from nist_compat.formats.kwslist import SystemList
+
+if cython.compiled:
+    from cython.cimports.scoring_core.runtime.primitives import *
+else:
+    from scoring_core.runtime.primitives import Float64s, Index, Int32s
 
 
 def trial_count(excerpts: list[Excerpt]) -> int:
@@ -22,15 +32,42 @@ def trial_count(excerpts: list[Excerpt]) -> int:
     return round(min(seconds, 1e18))
 
 
+@cython.final
+@cython.cclass
 class Scope:
     """The excerpts of one channel."""
 
-    def __init__(self, excerpts: list[Excerpt]) -> None:
-        spans = sorted((excerpt.start, excerpt.end) for excerpt in excerpts)
-        self._starts = [start for start, _ in spans]
-        # Item n is the latest end among the first n excerpts.
-        self._reaches = list(accumulate((end for _, end in spans), max, initial=-inf))
+    _starts: Float64s
+    _reaches: Float64s  # Item n is the latest end among the first n excerpts.
 
-    def holds(self, start: float, end: float) -> bool:
+    def __init__(self, excerpts: list[Excerpt]) -> None:
+        spans = sorted([(excerpt.start, excerpt.end) for excerpt in excerpts])
+        self._starts = array("d", [start for start, _ in spans])
+        self._reaches = array("d", accumulate([end for _, end in spans], max, initial=-inf))
+
+    @cython.ccall
+    def holds(self, start: float, end: float) -> cython.bint:
         """Whether one excerpt covers the whole span."""
-        return end <= self._reaches[bisect_right(self._starts, start)]
+        begun: Index = 0
+        at_most: Index = len(self._starts)
+        while begun < at_most:  # `bisect` would box each time, which is 5% of nist-dev.
+            middle: Index = (begun + at_most) // 2
+            if start < self._starts[middle]:
+                at_most = middle
+            else:
+                begun = middle + 1
+        return end <= self._reaches[begun]
+
+
+def within(system: SystemList, scopes: list[Scope]) -> list[int]:
+    """The hits that lie wholly inside an excerpt. `scopes` has one for each of their channels."""
+    channels: Int32s = system.channels
+    starts: Float64s = system.starts
+    durations: Float64s = system.durations
+    hit: Index
+    inside = []
+    for hit in range(len(channels)):
+        scope: Scope = scopes[channels[hit]]
+        if scope.holds(starts[hit], starts[hit] + durations[hit]):
+            inside.append(hit)
+    return inside

@@ -9,32 +9,18 @@ import cython
 
 from nist_compat.formats.kwslist import SystemList
 from nist_compat.kws.assignment import best_assignment
-from nist_compat.kws.excerpts import Scope
 from scoring_core.errors import LimitError
 from scoring_core.keywords.detections import NO_PARTNER, Spans
 
 if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.runtime.primitives import Float64s, Index, Int32s
+    from scoring_core.runtime.primitives import Index, Int32s
 
 # A pair weighs 1 and a little more. So the most pairs win, then the best scores, then the overlap.
 SCORE_WEIGHT, OVERLAP_WEIGHT = 1e-6, 1e-8
 LEAST_DIVISOR = 1e-5  # Stands in for a range of scores, or a duration, of 0.
 MOST_PAIRS = 100_000
-
-
-def within(system: SystemList, scopes: list[Scope]) -> list[int]:
-    """The hits that lie wholly inside an excerpt. `scopes` has one for each of their channels."""
-    channels: Int32s = system.channels
-    starts: Float64s = system.starts
-    durations: Float64s = system.durations
-    hit: Index
-    inside = []
-    for hit in range(len(channels)):
-        if scopes[channels[hit]].holds(starts[hit], starts[hit] + durations[hit]):
-            inside.append(hit)
-    return inside
 
 
 def match(occurrences: Spans, system: SystemList, numbers: list[int], margin: float) -> array[int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import cython
 
 from nist_compat.formats.kwlist import KeywordList
 from nist_compat.formats.rttm import TIME_DECIMALS, Word, end_time
@@ -11,12 +11,17 @@ from nist_compat.kws.excerpts import Scope
 NEVER_FIRST = ("frag", "fp")  # The subtypes of word fragments and filled pauses.
 
 
+@cython.final
+@cython.cclass
 class _Prefix:
     """The keywords that end after these words, and the longer prefixes by their next word."""
 
+    keywords: list[int]
+    longer: dict[str, _Prefix]
+
     def __init__(self) -> None:
-        self.keywords: list[int] = []
-        self.longer: dict[str, _Prefix] = {}
+        self.keywords = []
+        self.longer = {}
 
 
 class KeywordFinder:
@@ -28,28 +33,40 @@ class KeywordFinder:
         self._root = _Prefix()
         for keyword, text in enumerate(keywords.texts):
             first, *rest = self._normalised(text).split()
-            prefix = self._root
+            prefix: _Prefix = self._root
             for word in (first, *map(str.casefold, rest)):
                 prefix = prefix.longer.setdefault(word, _Prefix())
             prefix.keywords.append(keyword)
 
-    def find(self, words: list[Word], scope: Scope) -> Iterator[tuple[int, float, float]]:
+    def find(self, words: list[Word], scope: Scope) -> list[tuple[int, float, float]]:
         """Each keyword, start and end in one speaker's words. Only the first must be in scope."""
+        found = []
+        root: _Prefix = self._root
+        normalised = self._normalised
+        at: cython.Py_ssize_t
         for at, (start, duration, spelling, subtype) in enumerate(words):
-            prefix = self._root.longer.get(self._normalised(spelling))
+            prefix: _Prefix | None = root.longer.get(normalised(spelling))
             if prefix is None or subtype in NEVER_FIRST:
                 continue
+            if not prefix.keywords and _longer(prefix, words, at + 1) is None:
+                continue  # The usual case, where rounding the end would be most of the work.
             end = end_time(start, duration)
             if not scope.holds(start, end):
                 continue
             while True:
                 for keyword in prefix.keywords:
-                    yield keyword, start, end
+                    found.append((keyword, start, end))
                 at += 1
-                prefix = prefix.longer.get(words[at][2].casefold()) if at < len(words) else None
+                prefix = _longer(prefix, words, at)
                 if prefix is None or round(words[at][0] - end, TIME_DECIMALS) > self._word_gap:
                     break
                 end = end_time(words[at][0], words[at][1])
+        return found
+
+
+@cython.cfunc
+def _longer(prefix: _Prefix, words: list[Word], at: cython.Py_ssize_t) -> _Prefix | None:
+    return prefix.longer.get(words[at][2].casefold()) if at < len(words) else None
 
 
 def _lowered(text: str) -> str:

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from kaldi_compat.formats.hits import hits_from_rows
-from kaldi_compat.kws.hash_order import string_hash
 from kaldi_compat.kws.greedy_matching import Matches
+from kaldi_compat.kws.hash_order import string_hash
 from scoring_core.keywords.twv import TermWeightedValues
 from scoring_core.runtime.vocabulary import Vocabulary
 
