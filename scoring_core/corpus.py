@@ -7,7 +7,8 @@ from array import array
 
 from scoring_core.errors import InputError
 from scoring_core.ids import ids_of_files
-from scoring_core.transcripts import Transcripts, split_lines
+from scoring_core.line_splitter import split_keyed_lines
+from scoring_core.transcripts import Transcripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,7 +91,7 @@ class Corpus:
 
 def keyed_lines(data: Text, source: str, vocabularies: Vocabularies) -> Corpus:
     """An utterance a line, whose first word is its id."""
-    lines = split_lines(data, vocabularies.words, vocabularies.ids)
+    lines = split_keyed_lines(data, vocabularies.words, vocabularies.ids)
     return Corpus(lines.transcripts, lines.keys, vocabularies, source, lines.numbers)
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from kaldi_compat.formats.specifiers import ReadSpecifier
 from kaldi_compat.formats.tables import Archive, load_archive
 from scoring_core.corpus import Corpus
+from scoring_core.line_splitter import split_keyed_lines
 from scoring_core.runtime.vocabulary import Vocabularies, Vocabulary
-from scoring_core.transcripts import split_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class TranscriptTable(Corpus):
     ids: array[int]
 
     def __init__(self, archive: Archive, vocabularies: Vocabularies) -> None:
-        lines = split_lines(archive.data, vocabularies.words, vocabularies.ids)
+        lines = split_keyed_lines(archive.data, vocabularies.words, vocabularies.ids)
         numbers = archive.script_lines or lines.numbers
         super().__init__(lines.transcripts, lines.keys, vocabularies, archive.source, numbers)
         self.warnings = archive.warnings

@@ -8,8 +8,9 @@ import cython
 
 from nist_compat.formats.marks import FIRST, LITERAL, MOST_NESTING, first_choices
 from scoring_core.errors import InputError, shown
+from scoring_core.line_splitter import LineSplitter
 from scoring_core.runtime.vocabulary import Vocabulary
-from scoring_core.transcripts import Transcripts, end_to_end, split_lines
+from scoring_core.transcripts import Transcripts
 
 if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
@@ -33,7 +34,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from scoring_core.runtime.files import Text
 
-ROWS_AT_ONCE = 1 << 13  # Reusing their memory saves 6% of sclite-corpus.
+ROWS_AT_ONCE = 1 << 10  # Reusing their memory saves 6% of sclite-corpus.
 LATEST_SECONDS = 1e30  # Any time up to this fits single precision.
 _UNCLOSED = cython.declare(Index, -2)
 _TOO_DEEP = cython.declare(Index, -3)
@@ -166,18 +167,10 @@ class Rows:
     def words(self, words: Vocabulary, alternations: str, two_byte: bool = False) -> Transcripts:
         """What is left of each row. With `two_byte`, a high byte and the next are one letter."""
         marked = alternations != LITERAL and max(self.text.find(b"{"), self.text.find(b"@")) >= 0
-        tokens, offset_array = array("i"), array("q", [0]) * (len(self) + 1)
-        offsets: Int64s = offset_array
-        row: Index
-        first: Index
+        splitter = LineSplitter(words)
         for first in range(0, len(self), ROWS_AT_ONCE):
-            last: Index = min(first + ROWS_AT_ONCE, len(self))
-            found = split_lines(self._lines(first, last, marked, two_byte), words).transcripts
-            ends: Int64s = found.ends
-            for row in range(first, last):
-                offsets[row + 1] = offsets[first] + ends[row - first]
-            tokens += found.tokens
-        found = end_to_end(tokens, offset_array)
+            splitter.add(self._lines(first, min(first + ROWS_AT_ONCE, len(self)), marked, two_byte))
+        found = splitter.transcripts()
         return first_choices(found, words) if marked and alternations == FIRST else found
 
     def _lines(
@@ -204,7 +197,7 @@ class Rows:
                 raise self.error(row, f"alternations may nest up to {MOST_NESTING} deep")
             lines[size] = ord("\n")
             size += 1
-        return memoryview(result)[:size]
+        return memoryview(result)[: size - 1]
 
 
 def consecutive(first: Index, last: Index) -> array[int]:

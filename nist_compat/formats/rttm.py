@@ -9,9 +9,9 @@ from typing import NamedTuple
 import cython
 
 from scoring_core.errors import InputError, shown
+from scoring_core.line_splitter import split_lines
 from scoring_core.runtime.text import clean_text, line_number
 from scoring_core.runtime.vocabulary import Vocabulary
-from scoring_core.transcripts import split_lines
 
 if cython.compiled:
     from cython.cimports.nist_compat.formats.decimals import finite_float
@@ -43,7 +43,7 @@ def end_time(start: float, duration: float) -> float:
 def parse_rttm(data: bytes, source: str) -> dict[Channel, dict[str, list[Word]]]:
     """Each speaker's words in order of time, for every channel that has a record of any type."""
     vocabulary = Vocabulary()
-    lines = split_lines(_records(data, source), vocabulary).transcripts
+    lines = split_lines(_records(data, source), vocabulary)
     texts: list[str] = vocabulary.texts()
     fields: Int32s = lines.tokens
     starts: Int64s = lines.starts

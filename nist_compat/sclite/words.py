@@ -7,8 +7,9 @@ from array import array
 from nist_compat.formats.marks import EMPTY, MARKS, OPEN, read_marks, split_tags, without_star
 from nist_compat.formats.rows import consecutive
 from scoring_core.align import lexicon as kinds
+from scoring_core.line_splitter import split_lines
 from scoring_core.runtime.vocabulary import Vocabulary
-from scoring_core.transcripts import Transcripts, split_lines
+from scoring_core.transcripts import Transcripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,14 +59,14 @@ class Words:
         compared = lexicon.spellings.words_of(lexicon.compared) if lexicon else self._whole
         self._spaced = spaced(compared, options)
         if not lexicon:  # Then the pieces are all the tokens there need be.
-            self._pieces = split_lines(self._spaced, letters).transcripts
+            self._pieces = split_lines(self._spaced, letters)
             self._first_tokens = array("i", [0]) * len(self._whole)
             self._spellings = letters.words()
             return
         # Pieces are read like a transcript, so braces round them vanish.
         lines = self._spaced.split(b"\n")
         lines = [line[1:-1] if line[:1] == b"{" and line[-1:] == b"}" else line for line in lines]
-        self._pieces = split_lines(b"\n".join(lines), letters).transcripts
+        self._pieces = split_lines(b"\n".join(lines), letters)
         pieces = list(map(without_star, letters.words()))
         plain = lexicon.extend(pieces, bytes(kinds.EMPTY * (piece == b"@") for piece in pieces))
         optional = lexicon.extend(pieces, bytes([kinds.OPTIONAL]) * len(pieces))

@@ -10,7 +10,7 @@ from samescore.formats.integers import are_symbols
 from samescore.formats.reading import AmbiguousError, Input, decoded
 from scoring_core.corpus import Corpus, keyed_lines
 from scoring_core.errors import shown
-from scoring_core.transcripts import split_lines
+from scoring_core.line_splitter import split_lines
 
 # Sphinx's decoders put a score after the id.
 _TRN_ID = re.compile(rb"\(\s*([^\s()]+)(?:\s+-?[0-9.]+)?\s*\)\Z")
@@ -25,14 +25,14 @@ def read_text(file: Input) -> Corpus:
 
 def read_sentences(file: Input) -> Corpus:
     text = file.reading.spaced(file.text).removesuffix(b"\n")
-    transcripts = split_lines(text, file.vocabularies.words).transcripts
+    transcripts = split_lines(text, file.vocabularies.words)
     return Corpus(transcripts, None, file.vocabularies, file.name, range(1, len(transcripts) + 1))
 
 
 def read_document(file: Input) -> Corpus:
     """The whole file is one utterance, however its lines are wrapped."""
     text = file.reading.spaced(file.text).replace(b"\n", b" ")
-    transcripts = split_lines(text, file.vocabularies.words).transcripts
+    transcripts = split_lines(text, file.vocabularies.words)
     return Corpus(transcripts, None, file.vocabularies, file.name)
 
 

@@ -10,8 +10,9 @@ from typing import Any
 import cython
 
 from samescore.formats.reading import Reading, decoded, encoded
+from scoring_core.line_splitter import LineSplitter
 from scoring_core.runtime.vocabulary import Vocabulary
-from scoring_core.transcripts import Transcripts, concatenated, end_to_end, split_lines
+from scoring_core.transcripts import Transcripts
 
 if cython.compiled:
     from cython.cimports.samescore.formats.utf8 import put_utf8
@@ -21,7 +22,7 @@ else:
     from scoring_core.runtime.primitives import Index, Int64s, MutableBytes, UInt64, put_eight_bytes
 
 SEPARATOR = "\f"  # White space that sentences seldom hold, as they do a final newline.
-BATCH_SENTENCES = 512  # Few enough for their text to stay in the cache.
+BATCH_SENTENCES = 128  # Few enough for their text to stay in the cache.
 
 
 class _BadSentenceError(Exception):
@@ -35,35 +36,40 @@ def to_transcripts(
     error: Callable[[int, str], Exception],
 ) -> Transcripts:
     """`error` makes the exception for a sentence's index and a problem."""
-
-    def read_batch(first: int) -> Transcripts:
+    splitter = LineSplitter(words, ord(SEPARATOR))
+    for first in range(0, len(sentences), BATCH_SENTENCES):
         batch = sentences[first : first + BATCH_SENTENCES]
         try:
-            return _from_strings(batch, reading, words)
-        except TypeError:
-            pass
-        try:
-            return _from_tokens(batch, reading, words)
+            if not _add_strings(batch, reading, splitter):
+                _add_tokens(batch, reading, words, splitter)
         except _BadSentenceError as bad:
             at = first + bad.args[0]
             raise error(at, _problem(sentences[at], at + 1)) from None
-
-    return concatenated(map(read_batch, range(0, len(sentences), BATCH_SENTENCES)))
-
-
-def _from_strings(sentences: list[str], reading: Reading, words: Vocabulary) -> Transcripts:
-    text = reading.spaced(encoded(SEPARATOR.join(sentences)))
-    transcripts: Transcripts = split_lines(text, words, None, ord(SEPARATOR)).transcripts
-    if len(transcripts) == len(sentences):
-        return transcripts
-    return _from_strings([each.replace(SEPARATOR, " ") for each in sentences], reading, words)
+    return splitter.transcripts()
 
 
-def _from_tokens(sentences: list[Any], reading: Reading, words: Vocabulary) -> Transcripts:
+def _add_strings(sentences: list[Any], reading: Reading, splitter: LineSplitter) -> bool:
+    """False, with nothing added, unless they are all strings."""
+    try:
+        text = SEPARATOR.join(sentences)
+    except TypeError:
+        return False
+    before: Index = len(splitter.offsets)
+    splitter.add(reading.spaced(encoded(text)))
+    if len(splitter.offsets) == before + len(sentences):
+        return True
+    del splitter.tokens[splitter.offsets[before - 1] :], splitter.offsets[before:]
+    return _add_strings([each.replace(SEPARATOR, " ") for each in sentences], reading, splitter)
+
+
+def _add_tokens(
+    sentences: list[Any], reading: Reading, words: Vocabulary, splitter: LineSplitter
+) -> None:
     """A token is one word, even if it has spaces. An empty one is none."""
     text_array = bytearray(256 * len(sentences))  # These two grow if they must.
     span_array = array("q", [0]) * (64 * len(sentences))
-    offset_array = array("q", [0]) * (len(sentences) + 1)
+    offset_array = array("q", [0]) * len(sentences)
+    before: Index = len(splitter.tokens)
     text: MutableBytes = text_array
     spans: Int64s = span_array
     offsets: Int64s = offset_array
@@ -91,10 +97,11 @@ def _from_tokens(sentences: list[Any], reading: Reading, words: Vocabulary) -> T
                 spans[2 * count + 1] = end
                 count += end > size
                 size = end
-            offsets[at + 1] = count
+            offsets[at] = before + count
     except TypeError:
         raise _BadSentenceError(at) from None
-    return end_to_end(words.intern_spans(text_array, span_array, count), offset_array)
+    splitter.tokens.extend(words.intern_spans(text_array, span_array, count))
+    splitter.offsets.extend(offset_array)
 
 
 @cython.cfunc

@@ -9,9 +9,11 @@ from nist_compat.formats.marks import MARKS, read_marks
 from samescore.formats.reading import Reading, encoded
 from samescore.formats.sentences import to_transcripts
 from samescore.words.spelling import characters_of, merge_phrases, numbered, sentences_of
+from scoring_core.align.aligner import THREADED_WORDS
 from scoring_core.align.lexicon import Lexicon
 from scoring_core.corpus import Corpus
 from scoring_core.errors import SamescoreError
+from scoring_core.runtime.threads import run_together
 from scoring_core.runtime.vocabulary import Vocabulary
 from scoring_core.transcripts import Transcripts
 
@@ -110,8 +112,14 @@ class Rewriter:
         self._expand(by_token, list(ids))
 
     def _expand(self, by_token: Transcripts, words: list[str], drop_last: bool = False) -> None:
-        for corpus in self._corpora:
-            corpus.transcripts = corpus.transcripts.respell(by_token, drop_last)
+        waiting = iter(self._corpora)
+
+        def work() -> None:
+            for corpus in waiting:
+                corpus.transcripts = corpus.transcripts.respell(by_token, drop_last)
+
+        is_large = len(self._corpora[0].transcripts.tokens) >= THREADED_WORDS
+        run_together([work, work] if is_large else [work])
         self.words = words
 
 

@@ -3,6 +3,8 @@
 from array import array
 
 INFINITY = float("inf")
+# One zero, to be multiplied. Writing `array` out each time would be a tenth of one-sentence.
+INT32, INT64 = array("i", [0]), array("q", [0])
 
 
 def f32(value: float) -> float:

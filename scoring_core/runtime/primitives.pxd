@@ -4,6 +4,16 @@ from libc.string cimport memcpy
 cdef extern from "Python.h":
     bytes PyBytes_FromStringAndSize(const char* data, Py_ssize_t size)
 
+cdef extern from *:
+    """
+    #ifdef __GNUC__
+    #define samescore_prefetch(item) __builtin_prefetch(&(item))
+    #else
+    #define samescore_prefetch(item)
+    #endif
+    """
+    void prefetch "samescore_prefetch" (...) noexcept nogil
+
 ctypedef Py_ssize_t Index
 ctypedef unsigned char Byte
 ctypedef unsigned long long UInt64

@@ -42,6 +42,10 @@ def put_eight_bytes(data: MutableBytes, at: Index, value: UInt64) -> None:
     struct.pack_into("<Q", data, at, value)
 
 
+def prefetch(item: int) -> None:
+    """Compiled, it asks for an array's item to be brought into the cache, and does not wait."""
+
+
 def bytes_between(data: Bytes, start: Index, end: Index) -> bytes:
     """Compiled, it makes no other object on the way."""
     return bytes(data[start:end])

@@ -6,6 +6,8 @@ from array import array
 
 import cython
 
+from scoring_core.runtime.c_numbers import INT32, INT64
+
 if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
@@ -19,10 +21,11 @@ else:
         UInt64s,
         bytes_between,
         eight_bytes,
+        prefetch,
         put_bytes,
     )
 
-_NO_WORD = 1 << 62  # The fingerprint of a free slot.
+_NO_WORD = array("Q", [1 << 62])  # The fingerprint of a free slot.
 
 
 @cython.cfunc
@@ -95,11 +98,11 @@ class Vocabulary:
     _size: Index
 
     def __init__(self) -> None:
-        self._slots = array("i", [0]) * 1024
-        self._fingerprints = array("Q", [_NO_WORD]) * 257
+        self._slots = INT32 * 1024
+        self._fingerprints = _NO_WORD * 257
         self._shift = 54
         self._text = self._text_bytes = bytearray(2048)
-        self._offsets = array("q", [0]) * 257
+        self._offsets = INT64 * 257
         self._size = 0
 
     def __len__(self) -> int:
@@ -117,7 +120,7 @@ class Vocabulary:
         return self._ids(data, spans, count, True)
 
     def intern_all(self, words: list[bytes]) -> array[int]:
-        spans: Int64s = array("q", [0]) * (2 * len(words))
+        spans: Int64s = INT64 * (2 * len(words))
         end: Index = 0
         at: Index
         for at in range(len(words)):
@@ -157,7 +160,7 @@ class Vocabulary:
         settle those, so that their cache misses overlap. The others get a full search. This takes
         6% off sentences-corpus.
         """
-        result = array("i", [0]) * count
+        result = INT32 * count
         ids: Int32s = result
         shorts = cython.declare(cython.ulonglong[256])  # type: ignore[misc, valid-type]
         others = cython.declare(cython.int[256])  # type: ignore[misc, valid-type]
@@ -169,8 +172,11 @@ class Vocabulary:
             for at in range(size):
                 index = first + at
                 shorts[at] = _short_fingerprint(data, spans[2 * index], spans[2 * index + 1])
+                others[at] = _scrambled(shorts[at]) >> self._shift
+                prefetch(self._slots[others[at]])
             for at in range(size):
-                ids[first + at] = self._slots[_scrambled(shorts[at]) >> self._shift] - 1
+                ids[first + at] = self._slots[others[at]] - 1
+                prefetch(self._fingerprints[ids[first + at] + 1])
             other_count: Index = 0
             for at in range(size):
                 others[other_count] = first + at
@@ -224,15 +230,15 @@ class Vocabulary:
         if size < len(self._fingerprints):
             return
         size = max(size, 2 * (len(self._fingerprints) - 1))
-        fingerprints: UInt64s = array("Q", [_NO_WORD]) * (size + 1)
-        offsets: Int64s = array("q", [0]) * (size + 1)
+        fingerprints: UInt64s = _NO_WORD * (size + 1)
+        offsets: Int64s = INT64 * (size + 1)
         fingerprints[: self._size + 1] = self._fingerprints[: self._size + 1]
         offsets[: self._size + 1] = self._offsets[: self._size + 1]
         slot_count: Index = len(self._slots)
         while slot_count < 3 * size:  # A sparse table seldom needs a second probe.
             slot_count *= 2
             self._shift -= 1
-        slots: Int32s = array("i", [0]) * slot_count
+        slots: Int32s = INT32 * slot_count
         word_id: Index
         for word_id in range(self._size):
             slot: Index = _scrambled(fingerprints[word_id + 1]) >> self._shift

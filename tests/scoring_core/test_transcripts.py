@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scoring_core.line_splitter import split_lines
 from scoring_core.runtime.vocabulary import Vocabulary
-from scoring_core.transcripts import BLOCK_BYTES, split_lines
+from scoring_core.transcripts import BLOCK_BYTES
 from tests.scoring_core.batches import from_ids
 
 pytestmark = pytest.mark.every_build
