@@ -6,6 +6,8 @@ from array import array
 
 import cython
 
+from scoring_core.runtime.c_numbers import INT32, INT64
+
 if cython.compiled:
     from cython.cimports.cpython.array import clone
     from cython.cimports.scoring_core.runtime.primitives import *
@@ -36,19 +38,28 @@ class Transcripts:
     def lengths(self) -> array[int]:
         starts: Int64s = self.starts
         ends: Int64s = self.ends
-        result = array("i", [0]) * len(starts)
+        result = INT32 * len(starts)
         lengths: Int32s = result
         index: Index
         for index in range(len(starts)):
             lengths[index] = ends[index] - starts[index]
         return result
 
-    def occurrences(self, word_count: int) -> array[int]:
+    def word_count(self) -> int:
+        starts: Int64s = self.starts
+        ends: Int64s = self.ends
+        count: Index = 0
+        index: Index
+        for index in range(len(starts)):
+            count += ends[index] - starts[index]
+        return count
+
+    def occurrences(self, vocabulary_size: int) -> array[int]:
         """How often each word is used."""
         tokens: Int32s = self.tokens
         starts: Int64s = self.starts
         ends: Int64s = self.ends
-        result = array("q", [0]) * word_count
+        result = INT64 * vocabulary_size
         counts: Int64s = result
         index: Index
         at: Index
@@ -61,9 +72,7 @@ class Transcripts:
         """The transcripts at `indices`, without copying tokens. Index -1 gives an empty one."""
         starts: Int64s = self.starts
         ends: Int64s = self.ends
-        chosen = Transcripts(
-            self.tokens, array("q", [0]) * len(indices), array("q", [0]) * len(indices)
-        )
+        chosen = Transcripts(self.tokens, INT64 * len(indices), INT64 * len(indices))
         chosen_starts: Int64s = chosen.starts
         chosen_ends: Int64s = chosen.ends
         index: Index
@@ -78,15 +87,12 @@ class Transcripts:
         tokens: Int32s = self.tokens
         starts: Int64s = self.starts
         ends: Int64s = self.ends
-        size: Index = 0
-        index: Index
-        for index in range(len(starts)):
-            size += ends[index] - starts[index]
-        result = array("i", [0]) * size
-        offsets = array("q", [0]) * (len(starts) + 1)
+        result = INT32 * self.word_count()
+        offsets = INT64 * (len(starts) + 1)
         kept: Int32s = result
         kept_offsets: Int64s = offsets
-        size = 0
+        size: Index = 0
+        index: Index
         at: Index
         for index in range(len(starts)):
             for at in range(starts[index], ends[index]):
@@ -101,7 +107,7 @@ class Transcripts:
         starts: Int64s = self.starts
         ends: Int64s = self.ends
         # Copying eight units at a time, and too many, spares a branch on each word's length.
-        units: Int32s = spellings.tokens + array("i", [0]) * 8
+        units: Int32s = spellings.tokens + INT32 * 8
         unit_starts: Int64s = spellings.starts
         unit_counts: Int32s = spellings.lengths()
         size: Index = 0
@@ -113,7 +119,7 @@ class Transcripts:
                     size += unit_counts[tokens[at]]
         # Its pages are first touched without the GIL, so two threads can respell at once.
         result = clone(self.tokens, size + 8, False)
-        offsets = array("q", [0]) * (len(starts) + 1)
+        offsets = INT64 * (len(starts) + 1)
         spelled: Int32s = result
         spelled_offsets: Int64s = offsets
         size = 0

@@ -44,7 +44,7 @@ def read_transcript_table(rspecifier: str) -> TranscriptTable:
 
 
 def unprintable_words(vocabulary: Vocabulary) -> set[int]:
-    text = vocabulary.spellings()[0]
+    text = vocabulary.text()
     if len(text.translate(None, UNPRINTABLE)) == len(text):
         return set()
     words = enumerate(vocabulary.words())

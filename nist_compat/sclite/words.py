@@ -31,7 +31,7 @@ class Words:
         self._written = written
         self.tags: dict[int, list[bytes]] = {}
         self._first_tokens = array("i")
-        text = written.spellings()[0]
+        text = written.text()
         is_unusual = any(byte in text for byte in _UNUSUAL_BYTES)
         has_marks = EMPTY[0] in text or (options.characters and (b"@" in text or b"{" in text))
         if is_unusual or has_marks or options.optional or options.fragments:

@@ -12,12 +12,7 @@ def with_folders(corpora: list[Corpus]) -> list[Corpus]:
 
     A hypothesis takes the reference whose path ends its own. Several may take the same one.
     """
-    repeats = (
-        find_entries(array("i"), corpus.ids, len(corpus.vocabularies.ids))[1]
-        for corpus in corpora
-        if corpus.file_names and corpus.ids
-    )
-    if not any(repeats) or any(corpus.ids is None for corpus in corpora):
+    if not any(map(_repeats_a_name, corpora)) or any(corpus.ids is None for corpus in corpora):
         return corpora
     paths = [[path.rpartition(b"*/")[2] for path in full_names(corpus)] for corpus in corpora]
     if any(len(set(side)) < len(side) for side in paths):
@@ -45,6 +40,12 @@ def full_names(corpus: Corpus) -> list[bytes]:
     if corpus.file_names is None:
         return corpus.all_ids()
     return [posixpath.splitext(name.replace(b"\\", b"/"))[0] for name in corpus.file_names()]
+
+
+def _repeats_a_name(corpus: Corpus) -> bool:
+    if not (corpus.file_names and corpus.ids):
+        return False
+    return find_entries(array("i"), corpus.ids, len(corpus.vocabularies.ids))[1]
 
 
 def _shortened(paths: list[bytes]) -> list[bytes]:

@@ -4,11 +4,10 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 from samescore.formats.memory import Sentences, from_memory
-from samescore.formats.reading import AmbiguousError, Input, Reading, TranscriptFile
+from samescore.formats.reading import AmbiguousError, Columns, Input, Reading, TranscriptFile
 from samescore.formats.tables import TableCorpus
 from samescore.words.folders import with_folders
 from samescore.words.table_rows import note_unranked_hypotheses
@@ -19,6 +18,7 @@ Source = Sentences | os.PathLike[str] | TranscriptFile
 
 _FILE_NAME = re.compile(r"\S+\.(txt|csv|tsv|jsonl?|trn|stm|ctm|mlf|gz)")
 FEWEST_SENTENCE_SPACES = 4
+NO_COLUMNS = Columns()
 
 
 def read_sources(
@@ -48,10 +48,10 @@ def read_sources(
         reading.plain_format = min(plain, default="")
         _read_files(files, corpora)
     ordered = [corpora[at] for at in range(len(sources))]
-    _check_tables(ordered, sources, reading)
-    _refuse_unlike_indexes(
-        [source for source, corpus in zip(sources, ordered, strict=True) if corpus.ids is None]
-    )
+    _check_shared_table(ordered, sources)
+    if reading.columns != NO_COLUMNS:
+        _check_named_columns(ordered, reading.columns)
+    _refuse_unlike_indexes(ordered, sources)
     note_unranked_hypotheses(ordered[0], ordered[1:])
     return with_folders(ordered)
 
@@ -67,10 +67,14 @@ def _refuse_file_names(sources: list[Source | None]) -> None:
             )
 
 
-def _refuse_unlike_indexes(sources: list[Any]) -> None:
+def _refuse_unlike_indexes(corpora: list[Corpus], sources: list[Any]) -> None:
     """pandas would pair these by their index, and we by position. One that counts rows is none."""
-    indexes = [list(source.index) for source in sources if hasattr(source, "iloc")]
-    for first, index in product(indexes[:1], indexes[1:]):
+    first = None
+    for at, source in enumerate(sources):
+        if corpora[at].ids is not None or not hasattr(source, "iloc"):
+            continue
+        index = list(source.index)
+        first = index if first is None else first
         counts_rows = list(range(len(index))) in (first, index)
         if index != first and (set(index) == set(first) or not counts_rows):
             raise SamescoreError(
@@ -104,11 +108,12 @@ def _read_files(files: dict[int, Input], corpora: dict[int, Corpus]) -> None:
             refuse_unspelled(corpora[at], corpora[other], file.option)
 
 
-def _check_tables(corpora: list[Corpus], sources: list[Source | None], reading: Reading) -> None:
+def _check_shared_table(corpora: list[Corpus], sources: list[Source | None]) -> None:
     references = corpora[0]
-    for source, corpus in zip(sources[1:], corpora[1:], strict=True):
-        if source is not None:
+    for at in range(1, len(sources)):
+        if sources[at] is not None:
             continue
+        corpus = corpora[at]
         if not (isinstance(corpus, TableCorpus) and isinstance(references, TableCorpus)):
             problem = "this is not a table that holds both sides, so give the hypotheses too"
             raise InputError(problem, references.source)
@@ -117,7 +122,10 @@ def _check_tables(corpora: list[Corpus], sources: list[Source | None], reading: 
                 "only one column is known to hold text: name the two sides with --ref-column and"
                 " --hyp-column, or give the other side's file"
             )
-    for role, name in zip(reading.columns._fields, reading.columns, strict=True):
+
+
+def _check_named_columns(corpora: list[Corpus], columns: Columns) -> None:
+    for role, name in zip(columns._fields, columns, strict=True):
         if name is None:
             continue
         sides = corpora if role == "id" else corpora[1:] if role == "hyp" else corpora[:1]

@@ -44,7 +44,8 @@ def _as_written(
     settings: Settings,
     reading: Reading,
 ) -> Sequence[str]:
-    if sum(option is not None for option in (listed, mask, pattern, reading.columns.speaker)) > 1:
+    given = (listed is not None, mask is not None, pattern is not None)
+    if sum(given, reading.columns.speaker is not None) > 1:
         raise SamescoreError("give one of a list of speakers, a mask, a pattern and a column")
 
     def only_chosen(items: Sequence[str]) -> Sequence[str]:
@@ -129,8 +130,7 @@ def _by_pattern(pattern: str, ids: Sequence[str]) -> list[str]:
 
 def _read_utt2spk(path: str, reading: Reading) -> Corpus:
     """Each transcript is one word, so token n is the speaker of line n."""
-    vocabularies = Vocabularies()
-    vocabularies.ids = reading.vocabularies.ids
+    vocabularies = Vocabularies(reading.vocabularies.ids)
     table = keyed_lines(reading.spaced(reading.text_of(path)), path, vocabularies)
     lengths, speakers = table.transcripts.lengths(), table.transcripts.tokens
     for at in range(len(lengths) if lengths.count(1) < len(lengths) else 0):

@@ -97,7 +97,7 @@ def merge_phrases(transcripts: Transcripts, phrases: Transcripts, word_count: In
     for phrase in range(len(phrases) - 1, -1, -1):
         next_phrases[phrase] = first_phrases[phrase_words[phrase_starts[phrase]]]
         first_phrases[phrase_words[phrase_starts[phrase]]] = phrase
-    result = array("i", [0]) * sum(transcripts.lengths())
+    result = array("i", [0]) * transcripts.word_count()
     offset_array = array("q", [0]) * (len(starts) + 1)
     merged: Int32s = result
     offsets: Int64s = offset_array

@@ -27,7 +27,7 @@ def to_units(
 ) -> Rewriter:
     """Rewrite each corpus's transcripts. The result has the units by id."""
     rewriter = Rewriter(corpora, settings.optional_words)
-    written = reading.vocabularies.words.spellings()[0]
+    written = reading.vocabularies.words.text()
     if not written.isascii():
         if settings.characters or settings.mixed or normalizers:
             _refuse_undecodable(corpora, rewriter.words)

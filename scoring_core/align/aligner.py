@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from scoring_core.align.alignments import Alignments, Paths
 from scoring_core.align.kernel import BUILD_SUFFIX
 
@@ -36,7 +38,9 @@ def align(
 
 
 def _kernel_module(name: str) -> ModuleType:
-    return __import__(f"scoring_core.align.{name}{BUILD_SUFFIX}", fromlist=["__name__"])
+    name = f"scoring_core.align.{name}{BUILD_SUFFIX}"
+    __import__(name)
+    return sys.modules[name]
 
 
 def _find_paths(paths: Paths, rule: Rule, choices: Choices | None) -> None:

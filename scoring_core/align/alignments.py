@@ -9,6 +9,7 @@ import cython
 from scoring_core.align.rules import DELETION, HIT, INSERTION
 from scoring_core.counts import Counts
 from scoring_core.errors import TooLongError
+from scoring_core.runtime.c_numbers import INT32, INT64
 from scoring_core.runtime.vocabulary import Vocabulary
 from scoring_core.transcripts import Transcripts
 
@@ -21,7 +22,7 @@ MOST_WORDS = 1_000_000  # In one transcript: about a hundred hours of speech.
 TASK_WORDS = 1 << 14
 PAIRS_AT_ONCE = 128
 GAP = -1
-NOT_ALIGNED = -1
+_NOT_ALIGNED = array("i", [-1])
 
 
 class Paths:
@@ -35,8 +36,8 @@ class Paths:
             raise ValueError("each reference needs one hypothesis")
         self.reference = reference
         self.hypothesis = hypothesis
-        self.hits = array("i", [NOT_ALIGNED]) * len(reference)
-        self.ends = array("q", [0]) * len(reference)
+        self.hits = _NOT_ALIGNED * len(reference)
+        self.ends = INT64 * len(reference)
         self.tasks: list[tuple[int, int]] = []
         rows: Int32s = reference.lengths()
         columns: Int32s = hypothesis.lengths()
@@ -80,7 +81,7 @@ class Alignments:
         self.reference = reference
         self.hypothesis = hypothesis
         self._origins = origins
-        self.lengths = array("i", [0]) * len(reference)
+        self.lengths = INT32 * len(reference)
         self.errors = self.lengths[:]
         self._paths = paths
         starts: Int64s = paths.starts
@@ -88,10 +89,18 @@ class Alignments:
         hits: Int32s = paths.hits
         lengths: Int32s = self.lengths
         errors: Int32s = self.errors
+        all_steps: Index = 0
+        all_errors: Index = 0
+        wrong: Index = 0
         pair: Index
         for pair in range(len(lengths)):
             lengths[pair] = ends[pair] - starts[pair]
             errors[pair] = lengths[pair] - hits[pair]
+            all_steps += lengths[pair]
+            all_errors += errors[pair]
+            wrong += errors[pair] > 0
+        sizes = reference.word_count(), hypothesis.word_count()
+        self._total = _counts(all_steps, all_errors, *sizes, len(lengths), wrong)
 
     def __len__(self) -> int:
         return len(self.reference)
@@ -126,7 +135,7 @@ class Alignments:
         ]
 
     def total(self) -> Counts:
-        return self.totals(array("i", [0]) * len(self), 1)[0]
+        return self._total
 
     def totals(self, groups: Int32s, group_count: int) -> list[Counts]:
         """The sums for each group, given each pair's group, or -1 to leave the pair out."""
@@ -135,7 +144,7 @@ class Alignments:
         rows: Int32s = self.reference.lengths()
         columns: Int32s = self.hypothesis.lengths()
         terms: Index = 6  # The arguments of `_counts`.
-        result = array("q", [0]) * (terms * group_count)
+        result = INT64 * (terms * group_count)
         sums: Int64s = result
         pair: Index
         for pair in range(len(groups)):
@@ -190,9 +199,9 @@ class Alignments:
             last = min(first + PAIRS_AT_ONCE, len(self))
             path = self.paths(first, last)
             ids: Int32s = _intern_rows(self.side_by_side(first, last), path, cells)
-            totals += array("q", [0]) * (len(cells) - len(totals))
+            totals += INT64 * (len(cells) - len(totals))
             _tally(ids, totals)
-        words = array("i", cells.spellings()[0])
+        words = array("i", cells.text())
         return dict(zip(zip(words[0::2], words[1::2], strict=True), totals, strict=True))
 
 
@@ -217,11 +226,11 @@ def _counts(*terms: int) -> Counts:
 
 def _intern_rows(columns: tuple[array[int], ...], path: Bytes, rows: Vocabulary) -> array[int]:
     """Intern each row of a table as its bytes. Given a path, skip the rows of its hits."""
-    table = array("i", [0]) * (len(columns) * len(columns[0]))
+    table = INT32 * (len(columns) * len(columns[0]))
     for index, column in enumerate(columns):
         table[index :: len(columns)] = column
     row_bytes: Index = len(columns) * table.itemsize
-    spans: Int64s = array("q", [0]) * (2 * len(columns[0]))
+    spans: Int64s = INT64 * (2 * len(columns[0]))
     hit: Byte = HIT
     count: Index = 0
     at: Index

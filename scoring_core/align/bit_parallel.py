@@ -22,6 +22,7 @@ else:
     from scoring_core.align.kernel import Kernel
     from scoring_core.runtime.primitives import Byte, Index, UInt64, UInt64s, Void
 
+_NO_BITS = array("Q", [0])
 _MOST_COLUMNS = cython.declare(Index, 2048)
 _SUBSTITUTION = cython.declare(Byte, SUBSTITUTION)
 _DELETION = cython.declare(Byte, DELETION)
@@ -57,8 +58,8 @@ class BitParallel(Kernel):
     def __init__(self, rule: Rule, paths: Paths) -> None:
         Kernel.__init__(self, rule, paths)
         self.deletion_before_insertion = rule.prefers(DELETION, INSERTION)
-        self.rows_by_slot = array("Q", [0]) * (_slot(-1) + 1)
-        self.choices = array("Q", [0]) * (2 * min(len(self.steps), _MOST_COLUMNS))
+        self.rows_by_slot = _NO_BITS * (_slot(-1) + 1)
+        self.choices = _NO_BITS * (2 * min(len(self.steps), _MOST_COLUMNS))
 
     @cython.cfunc
     @cython.nogil

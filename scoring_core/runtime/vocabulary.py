@@ -149,10 +149,14 @@ class Vocabulary:
         """The words as UTF-8. Any other byte becomes a surrogate."""
         return [self.word(at).decode("utf-8", "surrogateescape") for at in range(self._size)]
 
+    def text(self) -> bytes:
+        """The words end to end."""
+        return bytes_between(self._text, 0, self._offsets[self._size])
+
     def spellings(self) -> tuple[bytes, array[int]]:
-        """The words end to end, and offsets: word n is text[offsets[n]:offsets[n + 1]]."""
+        """That text, and offsets: word n is text[offsets[n]:offsets[n + 1]]."""
         offsets = array("q", bytes(self._offsets[: self._size + 1]))
-        return bytes_between(self._text, 0, self._offsets[self._size]), offsets
+        return self.text(), offsets
 
     @cython.cfunc
     def _ids(self, data: Bytes, spans: Int64s, count: Index, add: cython.bint) -> array[int]:
@@ -251,6 +255,13 @@ class Vocabulary:
 class Vocabularies:
     """What the corpora of one job share, so that equal words, and equal ids, get equal numbers."""
 
-    def __init__(self) -> None:
+    def __init__(self, ids: Vocabulary | None = None) -> None:
         self.words = Vocabulary()
-        self.ids = Vocabulary()
+        self._ids = ids
+
+    @property
+    def ids(self) -> Vocabulary:
+        """Made on first use, since lists of sentences have none."""
+        if self._ids is None:
+            self._ids = Vocabulary()
+        return self._ids
