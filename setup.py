@@ -77,7 +77,7 @@ def hot_modules() -> list[Extension]:
     }
     # One copy of Cython's own support code makes every module quicker to build and to load.
     hot[SUPPORT] = f"{C_FOLDER}/_support.c"
-    hot |= {twin: hot[original] for twin, original in AVX2_TWINS.items()}
+    hot |= {twin: hot[original] for twin, original in AVX2_TWINS.items() if original in hot}
     return [Extension(name, [path], define_macros=MACROS) for name, path in hot.items()]
 
 

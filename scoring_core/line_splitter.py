@@ -138,68 +138,46 @@ class _KeyTaker:
         return count
 
 
-@cython.final
-@cython.cclass
 class LineSplitter:
     """Splits at `line_end`, which must be ASCII white space, and then at any of that.
 
     Text may come in parts, which reuse its memory. Line n is tokens[offsets[n]:offsets[n + 1]].
     """
 
-    tokens = cython.declare(object, visibility="readonly")
-    offsets = cython.declare(object, visibility="readonly")
-    _words: Vocabulary
-    _line_end: Byte
-    _block: Index
-    _edge_array: array[int]
-    _break_array: array[int]
-    _edges: Int64s
-    _breaks: Int64s
-    _marks: MutableBytes
-
-    def __init__(self, words: Vocabulary, line_end: Byte = LINE_FEED) -> None:
+    def __init__(self, words: Vocabulary, line_end: int = LINE_FEED) -> None:
         self.tokens, self.offsets = INT32 * 0, INT64 * 1
         self._words = words
         self._line_end = line_end
-        self._block = 0
+        self._room = -1
 
     def add(self, data: Bytes, taker: _KeyTaker | None = None) -> None:
         """The text after the last line end is a line too."""
         size: Index = len(data)
-        if self._block < min(size, BLOCK_BYTES):
-            self._block = min(2 * size, BLOCK_BYTES)
-            self._edges = self._edge_array = INT64 * (self._block + 3)
-            self._breaks = self._break_array = INT64 * (self._block + 3)
-            self._marks = bytearray(self._block + 8)
-        position: Index = 0
+        block: Index = min(size, BLOCK_BYTES)
+        if self._room < block:
+            self._room = block
+            self._edges, self._breaks = INT64 * (block + 3), INT64 * (block + 3)
+            self._marks = bytearray(block + 8)
+        edges: Int64s = self._edges
+        breaks: Int64s = self._breaks
+        marks: MutableBytes = self._marks
+        line_end: Byte = self._line_end
+        start: Index = 0
         index: Index
-        while position < size:
-            end: Index = min(size, position + self._block)
+        while start < size:
+            end: Index = min(size, start + block)
             word_end: Index = end
-            while word_end < size and not (
-                is_space(data[word_end - 1]) or is_space(data[word_end])
-            ):
+            while word_end < size and not is_space(data[word_end - 1]) | is_space(data[word_end]):
                 word_end += 1
-            count: Index = _find_edges(
-                data,
-                position,
-                end,
-                word_end,
-                self._line_end,
-                self._marks,
-                self._edges,
-                self._breaks,
-            )
+            count: Index = _find_edges(data, start, end, word_end, line_end, marks, edges, breaks)
             if taker is not None:
-                count = taker.take(data, self._edges, self._breaks, count)
-            before: Index = len(self.tokens)
-            self.tokens += self._words.intern_spans(
-                data, self._edge_array, self._breaks[count] // 2
-            )
+                count = taker.take(data, edges, breaks, count)
+            tokens_before: Index = len(self.tokens)
+            self.tokens += self._words.intern_spans(data, self._edges, breaks[count] // 2)
             for index in range(count):
-                self._breaks[index] = before + self._breaks[index] // 2
-            self.offsets += self._break_array[:count]
-            position = word_end
+                breaks[index] = tokens_before + breaks[index] // 2
+            self.offsets += self._breaks[:count]
+            start = word_end
         self.offsets.append(len(self.tokens))
 
     def transcripts(self) -> Transcripts:

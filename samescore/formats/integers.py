@@ -62,8 +62,7 @@ def refuse_unspelled(corpus: Corpus, other: Corpus, option: str) -> None:
 
 def read_integers(file: Input) -> Corpus:
     symbols = _symbols(file)
-    numbers = Vocabularies()
-    numbers.ids = file.vocabularies.ids
+    numbers = Vocabularies(file.vocabularies.ids)
     # kaldi-io would join a text entry of under two characters to the next line.
     if is_binary(file):
         corpus = _read_binary(file.content, file.name, numbers)

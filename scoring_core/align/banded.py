@@ -120,6 +120,25 @@ def _extended(ngram: UInt64, word: Index) -> UInt64:
     return ((ngram + word + 1) * golden_ratio) & all_bits
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _either(condition: Index, if_1: Index, if_0: Index) -> Index:
+    """Without a branch, which the processor would often guess wrong."""
+    return if_0 + (if_1 - if_0 & -condition)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _set(target: MutableBytes, start: Index, end: Index, value: Byte) -> Void:
+    at: Index
+    for at in range(start, end):
+        target[at] = value
+
+
 @cython.final
 @cython.cclass
 class Banded(Kernel):
@@ -152,7 +171,7 @@ class Banded(Kernel):
     least_cost_after: Int32s  # By row, for the reference words that follow it.
 
     def __init__(
-        self, rule: Rule, paths: Paths, poll: Callable[[], None], least_interval: int = 128
+        self, rule: Rule, paths: Paths, poll: Callable[[], None], least_interval: int = 96
     ) -> None:
         Kernel.__init__(self, rule, paths)
         self.substitution = rule.substitution
@@ -170,9 +189,9 @@ class Banded(Kernel):
         columns: Index = self.column
         self.rows = rows
         self.columns = columns
-        # Anti-diagonals between checkpoints: enough to keep them in 16 MB, if a triangle fits.
-        self.interval = self.least_interval + min(rows * columns >> 23, 8192)
-        if rows + columns <= 3 * self.least_interval:  # Up to here, one triangle is quicker.
+        # Anti-diagonals between checkpoints: enough to keep them in 32 MB, if a triangle fits.
+        self.interval = self.least_interval + min(rows * columns >> 24, 8192)
+        if rows + columns <= 4 * self.least_interval:  # Up to here, one triangle is quicker.
             self.interval = max(self.interval, rows + columns)
         self._reserve()
         bits: cython.int = 0
@@ -260,51 +279,41 @@ class Banded(Kernel):
         bottom: Index = 0
         top_cost: Index = gap
         bottom_cost: Index = gap
-        # A cell next to one on a best path looks at most two gaps worse.
-        limit: Index = bound + 2 * gap
+        top_should_descend: Index = False
+        bottom_should_descend: Index = True
+        # A cell two steps from one on a best path looks at most four gaps worse.
+        limit: Index = bound + 4 * gap
         saved_at: Index = 0
         checkpoint: Index = 1
         cells_since_poll: Index = 0
         diagonal: Index
         at: Index
-        for at in range(columns):
-            self.across[at] = 2 * gap
+        # A store of bytes may change any field, so the compiler would read these again each time.
+        down: MutableBytes = self.down
+        across: MutableBytes = self.across
+        _set(across, 0, columns, 2 * gap)
         for diagonal in range(1, rows + columns):
-            top_descends: cython.bint
-            bottom_descends: cython.bint
+            top_descends: Index = top_should_descend
+            bottom_descends: Index = bottom_should_descend
+            # Each move is planned a diagonal ahead, so that no fill waits for the last one's costs.
             if bound >= 0:
-                top_descends = top_cost + self._least_left(top, diagonal) > limit
-                bottom_descends = bottom_cost + self._least_left(bottom, diagonal) <= limit
+                top_should_descend = top_cost + self._least_left(top, diagonal) > limit
+                bottom_should_descend = bottom_cost + self._least_left(bottom, diagonal) <= limit
             elif bottom - top + 1 < _BEAM_WIDTH:
-                top_descends = False
-                bottom_descends = True
+                top_descends, bottom_descends = False, True
+                top_should_descend = bottom_should_descend = False
             else:
-                top_descends = bottom_descends = bottom_cost < top_cost
+                top_should_descend = bottom_should_descend = bottom_cost < top_cost
             top_descends |= diagonal - top == columns
             bottom_descends &= bottom < rows
+            down[bottom + 1] = 2 * gap
             top += top_descends
             bottom += bottom_descends
-            if bottom_descends:
-                self.down[bottom] = 2 * gap
             slot: Index = columns - (diagonal + 1 - top)
             cells: Index = bottom - top + 1
-            _fill(
-                self,
-                row_words,
-                column_words,
-                self.down,
-                self.across,
-                self.ties,
-                top,
-                slot,
-                cells,
-                0,
-                False,
-            )
-            top_cost += (self.down[top] if top_descends else self.across[slot]) - gap
-            bottom_cost += (
-                self.down[bottom] if bottom_descends else self.across[slot + cells - 1]
-            ) - gap
+            _fill(self, row_words, column_words, down, across, down, top, slot, cells, 0, False)
+            top_cost += _either(top_descends, down[top], across[slot]) - gap
+            bottom_cost += _either(bottom_descends, down[bottom], across[slot + cells - 1]) - gap
             if bound >= 0 and diagonal == checkpoint * self.interval:
                 self.checkpoints[3 * checkpoint] = top
                 self.checkpoints[3 * checkpoint + 1] = bottom
@@ -312,9 +321,10 @@ class Banded(Kernel):
                 if saved_at + 2 * cells > len(self.saved):
                     with cython.gil:
                         self._grow_saved(saved_at + 2 * cells)
+                saved: MutableBytes = self.saved
                 for at in range(cells):
-                    self.saved[saved_at + 2 * at] = self.down[top + at]
-                    self.saved[saved_at + 2 * at + 1] = self.across[slot + at]
+                    saved[saved_at + 2 * at] = down[top + at]
+                    saved[saved_at + 2 * at + 1] = across[slot + at]
                 saved_at += 2 * cells
                 checkpoint += 1
                 cells_since_poll += cells * self.interval
@@ -349,8 +359,7 @@ class Banded(Kernel):
         bit: Index
         first: Index
         at: Index
-        for at in range(8 * self.columns):
-            self.ngrams[at] = 0
+        _set(self.ngrams, 0, 8 * self.columns, 0)
         for first in range(self.columns):
             ngram = 0
             for at in range(first, max(first - longest, -1), -1):
@@ -389,8 +398,7 @@ class Banded(Kernel):
             bottom = self.checkpoints[3 * checkpoint + 1]
         start: Index = 1 + checkpoint * self.interval
         at: Index
-        for at in range(columns - last_column, columns - max(start - top, start - last_row)):
-            self.across[at] = two_gaps
+        _set(self.across, columns - last_column, columns - start + min(top, last_row), two_gaps)
         for at in range(max(top, start - last_column), min(bottom, last_row) + 1):
             saved_at: Index = self.checkpoints[3 * checkpoint + 2] + 2 * (at - top)
             self.down[at] = self.saved[saved_at]

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring_core.line_splitter import split_lines
+from scoring_core.line_splitter import BLOCK_BYTES, LineSplitter, split_keyed_lines, split_lines
 from scoring_core.runtime.vocabulary import Vocabulary
-from scoring_core.transcripts import BLOCK_BYTES
 from tests.scoring_core.batches import from_ids
 
 pytestmark = pytest.mark.every_build
@@ -19,8 +18,8 @@ def assert_splits_as_python_does(data):
     words, keys = Vocabulary(), Vocabulary()
     expected = [line.split() for line in data.split(b"\n")]
     plain = split_lines(data, words)
-    assert [[words.word(token) for token in line] for line in plain.transcripts] == expected
-    keyed = split_lines(data, words, keys)
+    assert [[words.word(token) for token in line] for line in plain] == expected
+    keyed = split_keyed_lines(data, words, keys)
     assert [
         (number, [keys.word(key), *map(words.word, line)])
         for number, key, line in zip(keyed.numbers, keyed.keys, keyed.transcripts, strict=True)
@@ -30,6 +29,15 @@ def assert_splits_as_python_does(data):
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map(b"".join))
 def test_split_lines(data):
     assert_splits_as_python_does(data)
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=20).map(b"".join), min_size=1))
+def test_text_in_parts_splits_as_if_they_were_lines_of_one(parts):
+    words = Vocabulary()
+    splitter = LineSplitter(words)
+    for part in parts:
+        splitter.add(part)
+    assert list(splitter.transcripts()) == list(split_lines(b"\n".join(parts), words))
 
 
 @pytest.mark.parametrize("pieces", [PIECES, [b"a", b" "], [b"\n"], [b"a\n"], [b"a"]])
