@@ -7,16 +7,12 @@ from array import array
 import cython
 
 from scoring_core.runtime.c_numbers import INT32, INT64
+from scoring_core.runtime.memory import unset_array
 
 if cython.compiled:
-    from cython.cimports.cpython.array import clone
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
     from scoring_core.runtime.primitives import Index, Int32s, Int64s
-
-    def clone(template: array[int], length: int, zero: bool) -> array[int]:
-        """Compiled and without `zero`, it leaves the new array's memory untouched."""
-        return array(template.typecode, [0]) * length
 
 
 class Transcripts:
@@ -117,8 +113,7 @@ class Transcripts:
             for index in range(len(starts)):
                 for at in range(starts[index], ends[index]):
                     size += unit_counts[tokens[at]]
-        # Its pages are first touched without the GIL, so two threads can respell at once.
-        result = clone(self.tokens, size + 8, False)
+        result = unset_array("i", size + 8)
         offsets = INT64 * (len(starts) + 1)
         spelled: Int32s = result
         spelled_offsets: Int64s = offsets

@@ -73,6 +73,7 @@ def _find_paths(paths: Paths, rule: Rule, choices: Choices | None) -> None:
         else:
             from scoring_core.runtime.threads import run_together, thread_count
 
+            paths.put_longest_first()
             run_together([work] * min(thread_count(), len(paths.tasks)))
     finally:
         paths.tasks.clear()  # After Ctrl-C or a failure, the other threads stop too.

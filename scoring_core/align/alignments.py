@@ -62,6 +62,11 @@ class Paths:
         self.starts = self.ends[:]
         self.steps = bytearray(words)
 
+    def put_longest_first(self) -> None:
+        """Then no thread is left alone with a long task at the end."""
+        ends = self.ends
+        self.tasks.sort(key=lambda task: (task[0] and ends[task[0] - 1]) - ends[task[1] - 1])
+
 
 class Alignments:
     """Pair n is reference[n] against hypothesis[n], in lengths[n] steps, errors[n] of them wrong.

@@ -16,12 +16,11 @@ A short pair is one such triangle.
 
 from __future__ import annotations
 
-from array import array
-
 import cython
 
 from scoring_core.align.alignments import Paths
 from scoring_core.align.rules import DELETION, DIAGONAL, HIT, INSERTION, SUBSTITUTION, Rule
+from scoring_core.runtime.memory import unset_array
 
 if cython.compiled:
     from cython.cimports.scoring_core.align.kernel import LANES, Kernel, UInt16s, WordIds
@@ -244,27 +243,27 @@ class Banded(Kernel):
         longer: Index = max(self.rows, self.columns) + 1 + LANES
         if len(self.down) < longer:
             with cython.gil:
-                self.rows_8 = bytearray(2 * longer)
-                self.columns_8 = bytearray(2 * longer)
-                self.rows_16 = array("H", [0]) * (2 * longer)
-                self.columns_16 = array("H", [0]) * (2 * longer)
-                self.rows_32 = array("i", [0]) * (2 * longer)
-                self.columns_32 = array("i", [0]) * (2 * longer)
-                self.least_cost_after = array("i", [0]) * (2 * longer)
-                self.checkpoints = array("q", [0]) * (12 * longer // self.least_interval + 6)
-                self.down = bytearray(2 * longer)
-                self.across = bytearray(2 * longer)
-                self.ngrams = bytearray(16 * longer)
+                self.rows_8 = unset_array("B", 2 * longer)
+                self.columns_8 = unset_array("B", 2 * longer)
+                self.rows_16 = unset_array("H", 2 * longer)
+                self.columns_16 = unset_array("H", 2 * longer)
+                self.rows_32 = unset_array("i", 2 * longer)
+                self.columns_32 = unset_array("i", 2 * longer)
+                self.least_cost_after = unset_array("i", 2 * longer)
+                self.checkpoints = unset_array("q", 12 * longer // self.least_interval + 6)
+                self.down = unset_array("B", 2 * longer)
+                self.across = unset_array("B", 2 * longer)
+                self.ngrams = unset_array("B", 16 * longer)
         ties: Index = self.interval * (self.interval + LANES)
         if len(self.ties) < ties:
             with cython.gil:
-                self.ties = bytearray(ties)
+                self.ties = unset_array("B", ties)
+        # Room for a band as wide as the matrix. A narrower one leaves most of it untouched.
+        saved: Index = 2 * (self.rows * self.columns // self.interval + longer)
+        if len(self.saved) < saved:
+            with cython.gil:
+                self.saved = unset_array("B", saved)
         return 0
-
-    def _grow_saved(self, needed: Index) -> None:
-        """Room for a whole matrix, made at the start, would slow characters-longform by a tenth."""
-        most: Index = 2 * (self.rows * self.columns // self.interval + max(self.rows, self.columns))
-        self.saved = bytearray(self.saved).ljust(max(needed, min(4 * needed, most)), b"\0")
 
     @cython.cfunc
     @cython.nogil
@@ -291,6 +290,7 @@ class Banded(Kernel):
         # A store of bytes may change any field, so the compiler would read these again each time.
         down: MutableBytes = self.down
         across: MutableBytes = self.across
+        saved: MutableBytes = self.saved
         _set(across, 0, columns, 2 * gap)
         for diagonal in range(1, rows + columns):
             top_descends: Index = top_should_descend
@@ -318,10 +318,6 @@ class Banded(Kernel):
                 self.checkpoints[3 * checkpoint] = top
                 self.checkpoints[3 * checkpoint + 1] = bottom
                 self.checkpoints[3 * checkpoint + 2] = saved_at
-                if saved_at + 2 * cells > len(self.saved):
-                    with cython.gil:
-                        self._grow_saved(saved_at + 2 * cells)
-                saved: MutableBytes = self.saved
                 for at in range(cells):
                     saved[saved_at + 2 * at] = down[top + at]
                     saved[saved_at + 2 * at + 1] = across[slot + at]

@@ -1,0 +1,22 @@
+"""Arrays that are not cleared. A page then costs nothing until it is used, by whichever thread."""
+
+from __future__ import annotations
+
+from array import array
+
+import cython
+
+if cython.compiled:
+    from cython.cimports.cpython.array import clone
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def unset_array(typecode: str, length: int) -> Any:  # noqa: ANN401
+    """Its items may be anything. Not clearing them saves a tenth of sentences-longform."""
+    if cython.compiled:
+        return clone(array(typecode), length, False)
+    else:
+        return array(typecode, [1]) * length  # Not zeros, so that tests see if one is relied on.
