@@ -1,7 +1,7 @@
 """The edit matrix, filled by anti-diagonals so that the C compiler can vectorise it.
 
-No cost is stored, only its difference from the cell above (`down`) and to the left (`across`),
-plus one gap, which fits a byte at any length. A long pair takes three passes:
+No cost is stored, only what a cell saves beside a gap from the cell above (`down`) and from the
+cell to the left (`across`), which fits a byte at any length. A long pair takes three passes:
 
 1. A narrow beam finds some path, whose cost bounds the best one's.
 2. A band drops the cells that no path within that bound can visit, so it keeps every best path
@@ -87,24 +87,24 @@ def _fill(
     Whole vectors are much faster than a remainder, so this runs on past the last
     cell. That spoils only columns that are finished and rows that are reset when reached.
     """
-    substitution: Byte = kernel.substitution
-    two_gaps: Byte = 2 * kernel.gap
+    for_hit: Byte = 2 * kernel.gap
+    for_substitution: Byte = for_hit - kernel.substitution
     lane: Index
     for lane in range((cells + LANES - 1) & -LANES):
-        differ: Byte = 255 * (row_words[row + lane] != column_words[column_slot + lane])
-        by_diagonal: Byte = substitution & differ
+        same: cython.bint = row_words[row + lane] == column_words[column_slot + lane]
+        by_diagonal: Byte = for_hit if same else for_substitution
         by_insertion: Byte = down[row + lane]
         by_deletion: Byte = across[column_slot + lane]
-        by_gap: Byte = min(by_insertion, by_deletion)
-        best: Byte = min(by_diagonal, by_gap)
-        down[row + lane] = best + two_gaps - by_deletion
-        across[column_slot + lane] = best + two_gaps - by_insertion
+        by_gap: Byte = max(by_insertion, by_deletion)
+        best: Byte = max(by_diagonal, by_gap)
+        down[row + lane] = best - by_deletion
+        across[column_slot + lane] = best - by_insertion
         if record:
             ties[ties_at + lane] = (
                 (best == by_diagonal)
                 | (best == by_deletion) << 1
                 | (best == by_insertion) << 2
-                | differ & 8
+                | (0 if same else 8)
             )
 
 
@@ -132,10 +132,10 @@ def _either(condition: Index, if_1: Index, if_0: Index) -> Index:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _set(target: MutableBytes, start: Index, end: Index, value: Byte) -> Void:
+def _clear(target: MutableBytes, start: Index, end: Index) -> Void:
     at: Index
     for at in range(start, end):
-        target[at] = value
+        target[at] = 0
 
 
 @cython.final
@@ -291,7 +291,7 @@ class Banded(Kernel):
         down: MutableBytes = self.down
         across: MutableBytes = self.across
         saved: MutableBytes = self.saved
-        _set(across, 0, columns, 2 * gap)
+        _clear(across, 0, columns)
         for diagonal in range(1, rows + columns):
             top_descends: Index = top_should_descend
             bottom_descends: Index = bottom_should_descend
@@ -306,14 +306,14 @@ class Banded(Kernel):
                 top_should_descend = bottom_should_descend = bottom_cost < top_cost
             top_descends |= diagonal - top == columns
             bottom_descends &= bottom < rows
-            down[bottom + 1] = 2 * gap
+            down[bottom + 1] = 0
             top += top_descends
             bottom += bottom_descends
             slot: Index = columns - (diagonal + 1 - top)
             cells: Index = bottom - top + 1
             _fill(self, row_words, column_words, down, across, down, top, slot, cells, 0, False)
-            top_cost += _either(top_descends, down[top], across[slot]) - gap
-            bottom_cost += _either(bottom_descends, down[bottom], across[slot + cells - 1]) - gap
+            top_cost += gap - _either(top_descends, down[top], across[slot])
+            bottom_cost += gap - _either(bottom_descends, down[bottom], across[slot + cells - 1])
             if bound >= 0 and diagonal == checkpoint * self.interval:
                 self.checkpoints[3 * checkpoint] = top
                 self.checkpoints[3 * checkpoint + 1] = bottom
@@ -355,7 +355,7 @@ class Banded(Kernel):
         bit: Index
         first: Index
         at: Index
-        _set(self.ngrams, 0, 8 * self.columns, 0)
+        _clear(self.ngrams, 0, 8 * self.columns)
         for first in range(self.columns):
             ngram = 0
             for at in range(first, max(first - longest, -1), -1):
@@ -384,7 +384,6 @@ class Banded(Kernel):
         last_row: Index = self.row
         last_column: Index = self.column
         columns: Index = self.columns
-        two_gaps: Byte = 2 * self.gap
         checkpoint: Index = 0
         top: Index = 1
         bottom: Index = 0
@@ -394,7 +393,7 @@ class Banded(Kernel):
             bottom = self.checkpoints[3 * checkpoint + 1]
         start: Index = 1 + checkpoint * self.interval
         at: Index
-        _set(self.across, columns - last_column, columns - start + min(top, last_row), two_gaps)
+        _clear(self.across, columns - last_column, columns - start + min(top, last_row))
         for at in range(max(top, start - last_column), min(bottom, last_row) + 1):
             saved_at: Index = self.checkpoints[3 * checkpoint + 2] + 2 * (at - top)
             self.down[at] = self.saved[saved_at]
@@ -407,7 +406,7 @@ class Banded(Kernel):
             first_row = max(top, diagonal - last_column)
             bottom += 1
             if bottom <= last_row:
-                self.down[bottom] = two_gaps
+                self.down[bottom] = 0
             slot: Index = columns - (diagonal - first_row)
             cells: Index = min(bottom, last_row) - first_row + 1
             _fill(
