@@ -4,6 +4,8 @@ The same files run as Python, but slowly. They are installed so only where there
 with SAMESCORE_UNCOMPILED=1. A compiler that fails stops the install.
 """
 
+import __future__
+
 import marshal
 import os
 import runpy
@@ -94,6 +96,13 @@ def compile_for_avx2(twin: Extension) -> None:
     twin.extra_compile_args = [*GCC_FLAGS, "-mavx2", "-mbmi2"]
 
 
+def byte_code(path: Path) -> bytes:
+    """Without docstrings, and with no need to import `__future__`."""
+    source = path.read_bytes().replace(b"from __future__ import annotations", b"")
+    flags = __future__.annotations.compiler_flag
+    return marshal.dumps(compile(source, path, "exec", flags, optimize=2))
+
+
 class CompileHotModules(build_ext):
     def run(self) -> None:
         super().run()
@@ -139,7 +148,7 @@ class CompileHotModules(build_ext):
         codes = bytearray()
         for name, path in sources(DROP_IN_PACKAGES).items():
             if name not in index:
-                code = marshal.dumps(compile(path.read_bytes(), path, "exec", optimize=2))
+                code = byte_code(path)
                 index[name] = str(path), len(codes), len(code)
                 codes += code
         head = marshal.dumps(dict(sorted(index.items())))

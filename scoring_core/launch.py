@@ -38,9 +38,11 @@ class Bundle:
 
     def _read(self, start: int, size: int) -> bytes:
         """Kept open, the file would pass for a closed stdin or a mistyped /dev/fd/3."""
-        with open(self._path, "rb", buffering=0) as file:
-            file.seek(start)
-            return file.read(size)
+        descriptor = os.open(self._path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        os.lseek(descriptor, start, os.SEEK_SET)
+        data = os.read(descriptor, size)
+        os.close(descriptor)
+        return data
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         if name not in self._index:
