@@ -7,6 +7,7 @@ from array import array
 import cython
 
 from scoring_core.runtime.c_numbers import INT32, INT64
+from scoring_core.runtime.memory import unset_array
 from scoring_core.runtime.vocabulary import Vocabulary
 from scoring_core.transcripts import Transcripts, end_to_end
 
@@ -156,7 +157,7 @@ class LineSplitter:
         block: Index = min(size, BLOCK_BYTES)
         if self._room < block:
             self._room = block
-            self._edges, self._breaks = INT64 * (block + 3), INT64 * (block + 3)
+            self._edges, self._breaks = unset_array("q", block + 3), unset_array("q", block + 3)
             self._marks = bytearray(block + 8)
         edges: Int64s = self._edges
         breaks: Int64s = self._breaks

@@ -11,6 +11,7 @@ import cython
 
 from samescore.formats.reading import Reading, decoded, encoded
 from scoring_core.line_splitter import LineSplitter
+from scoring_core.runtime.memory import unset_array
 from scoring_core.runtime.vocabulary import Vocabulary
 from scoring_core.transcripts import Transcripts
 
@@ -67,7 +68,7 @@ def _add_tokens(
 ) -> None:
     """A token is one word, even if it has spaces. An empty one is none."""
     text_array = bytearray(256 * len(sentences))  # These two grow if they must.
-    span_array = array("q", [0]) * (64 * len(sentences))
+    span_array = unset_array("q", 64 * len(sentences))
     offset_array = array("q", [0]) * len(sentences)
     before: Index = len(splitter.tokens)
     text: MutableBytes = text_array

@@ -13,10 +13,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_EMPTY = {typecode: array(typecode) for typecode in "BHiq"}
+
 
 def unset_array(typecode: str, length: int) -> Any:  # noqa: ANN401
     """Its items may be anything. Not clearing them saves a tenth of sentences-longform."""
     if cython.compiled:
-        return clone(array(typecode), length, False)
+        return clone(_EMPTY[typecode], length, False)
     else:
         return array(typecode, [1]) * length  # Not zeros, so that tests see if one is relied on.

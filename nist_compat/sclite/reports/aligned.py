@@ -19,6 +19,7 @@ else:
         Int64s,
         MutableBytes,
         UInt64,
+        bytes_between,
         eight_bytes,
         put_eight_bytes,
     )
@@ -168,7 +169,7 @@ class Printer:
             self._lay_out(at, least_width, to_capitals)
             self._write_blocks(self.step_counts[at], lines)
             self._write(b"\n")
-        return bytes(memoryview(self.output_bytes)[: self.size])
+        return bytes_between(self.output, 0, self.size)
 
     @cython.cfunc
     @cython.inline

@@ -9,6 +9,10 @@ from __future__ import annotations
 
 from nist_compat.sclite.reports.numbers import rounded
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 PAGE_WIDTH = 80
 _BARS = {" ": b" ", "|": b"|", "=": b"||"}
 
@@ -26,7 +30,7 @@ class Page:
 
 
 class _Layout:
-    """`spans` has the range of columns of each cell. Its sizes are set once the table is full."""
+    """`spans` has each cell's range of columns. Columns and sizes are set once it is full."""
 
     def __init__(self, text: str, number: int, page: Page) -> None:
         self.letters = text.replace("|", "").replace("=", "")
@@ -37,6 +41,7 @@ class _Layout:
         starts = [at for at, letter in enumerate(self.letters) if letter != "a"]
         self.spans = list(map(range, starts, [*starts[1:], len(self.letters)]))
         self.rows: list[list[bytes]] = []
+        self.columns: list[tuple[bytes, ...]] = []
         self.sizes: list[int] = []
         self.text_sizes: list[int] = []
 
@@ -70,7 +75,7 @@ class _Layout:
             margin = (size - text_size) // 2
             bars = b"|\n" if span is self.spans[-1] else _BARS[self.separators[span[-1]]]
             template += b" " * margin + b"%b" + b" " * (size - text_size - margin) + bars
-            columns.append([row[span.start] for row in self.rows])
+            columns.append(self.columns[span.start])
         if not any(b"//" in b" ".join(column) for column in columns):
             return self._filled(template, columns)
         texts = []
@@ -81,7 +86,7 @@ class _Layout:
             texts.append(b"".join(self._filled(template, cells)))
         return texts
 
-    def _filled(self, template: bytes, columns: list[list[bytes]]) -> list[bytes]:
+    def _filled(self, template: bytes, columns: Sequence[Sequence[bytes]]) -> list[bytes]:
         justified = []
         for span, size, column in zip(self.spans, self.text_sizes, columns, strict=True):
             share = "lcr".index(self.letters[span.start])
@@ -129,6 +134,8 @@ class Table:
 
     def text(self) -> bytes:
         layouts = self._layouts.values()
+        for layout in layouts:
+            layout.columns = list(zip(*layout.rows, strict=False))
         widths = self._widths()
         width = max(one.least_width(widths[len(one.letters)], self._padding) for one in layouts)
         indent = b" " * ((PAGE_WIDTH - width) // 2 * self._page.is_centred)
@@ -156,7 +163,7 @@ class Table:
         for layout in self._layouts.values():
             own = widths.setdefault(len(layout.letters), [0] * len(layout.letters))
             for span in layout.spans:  # What an earlier table left in a span's last column counts.
-                own[span[-1]] = max(own[span[-1]], _widest([row[span[-1]] for row in layout.rows]))
+                own[span[-1]] = max(own[span[-1]], _widest(layout.columns[span[-1]]))
         spanning = [one for one in self._layouts.values() if "a" in one.letters]
         for layout in spanning:
             own = widths[len(layout.letters)]
@@ -174,7 +181,7 @@ def _spanned(widths: list[int], span: range, padding: int) -> int:
     return sum(widths[span.start : span.stop]) + (2 * padding + 1) * (len(span) - 1)
 
 
-def _widest(cells: list[bytes]) -> int:
+def _widest(cells: Sequence[bytes]) -> int:
     if b"//" in b" ".join(cells):
         cells = [line for cell in cells for line in cell.replace(b"// ", b"//").split(b"//")]
     return max(map(len, cells))
