@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MOST_BYTES = 2_000_000_000  # In one input. It also keeps every count within 32 bits.
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+NAME_ENCODING = sys.getfilesystemencoding()
 PIPE_BYTES = 1 << 16
 FIRST_READ_BYTES = 1 << 12  # Enough for most label files, which come by the thousand.
 LEAST_MAPPED_BYTES = 1 << 20  # Less is read in the time that it takes to import mmap.
@@ -26,7 +27,7 @@ def os_string(name: str | bytes) -> str:
     """As `os.fsdecode`, which on Windows raises for a word or a path that is not UTF-8."""
     if isinstance(name, str):
         return name
-    return name.decode(sys.getfilesystemencoding(), "surrogateescape")
+    return name.decode(NAME_ENCODING, "surrogateescape")
 
 
 def read_input(file: str | os.PathLike[str] | int, name: str = "", offset: int = 0) -> Text:
