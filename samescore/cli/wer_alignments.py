@@ -70,10 +70,9 @@ class _Cells:
                 yield _wrapped(rows, columns, start, end, most - len(LABELS[0]))
 
     def _padded(self, side: list[int], widths: list[int]) -> list[str]:
-        texts, extras, fills = (
-            map(by_id.__getitem__, side) for by_id in (self._texts, self._extras, self._fills)
-        )
-        return list(map(str.ljust, texts, map(add, widths, extras), fills))
+        lengths = map(add, widths, map(self._extras.__getitem__, side))
+        texts, fills = map(self._texts.__getitem__, side), map(self._fills.__getitem__, side)
+        return list(map(str.ljust, texts, lengths, fills))
 
 
 def _wrapped(rows: list[list[str]], columns: list[int], start: int, end: int, room: int) -> str:

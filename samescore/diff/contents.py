@@ -1,10 +1,8 @@
 """Comparing two files of a tree: a log by its reports and failures, and any other in full."""
 
-import gzip
 import io
 import os
 import re
-import zlib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,19 +11,17 @@ from itertools import islice, zip_longest
 from samescore.diff.findings import Comparison, Difference, DiffOptions
 from samescore.diff.lines import compare_lines
 from samescore.diff.outputs import compare_runs
-from samescore.inputs import GZIP_START, read_input
+from samescore.inputs import BLOCK_BYTES, GZIP_START, read_input, unpacked_blocks
 from samescore.reports.saved import (
     SavedOutput,
     is_log,
     may_hold_report,
     parse_output,
 )
-from scoring_core.errors import InputError
 from scoring_core.runtime.text import refuse_utf16
 
 # Experiments hold lattices and language models. Past this size, only reports are taken apart.
 LARGE_BYTES = 1 << 24
-BLOCK_BYTES = 1 << 16
 _SAMPLE_BYTES = 1 << 12
 _NOT_IN_LOGS = ("setting", "command line", "log", "other")
 _PROGRESS = re.compile(rb"\nLOG \(.*")
@@ -62,12 +58,8 @@ def compare_contents(name: str, old: str, new: str, options: DiffOptions) -> Com
 def _blocks(path: str) -> Iterator[bytes]:
     """Of the file, or of the data in it if it is gzip's."""
     with open(path, "rb") as file:
-        stream = gzip.GzipFile(fileobj=file) if file.peek().startswith(GZIP_START) else file
-        try:
-            while block := stream.read(BLOCK_BYTES):
-                yield block
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise InputError(f"cannot be unpacked: {error}", path) from None
+        is_packed = file.peek().startswith(GZIP_START)
+        yield from unpacked_blocks(file, path) if is_packed else _stored_blocks(path)
 
 
 def _stored_blocks(path: str) -> Iterator[bytes]:

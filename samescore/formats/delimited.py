@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice, product
 
-from samescore.formats.headings import ID_NAMES, is_known, plain_name, role
+from samescore.formats.headings import ID_NAMES, TEXT_ROLES, is_known, plain_name, role
 from samescore.formats.reading import Input, decoded, encoded
 from samescore.formats.tables import MOST_COLUMNS_SHOWN, Table
 from scoring_core.errors import InputError, shown
@@ -16,6 +16,12 @@ Row = tuple[int, list[str]]  # Its first line, and its cells.
 
 DELIMITERS = ",;|\t"
 MOST_TITLE_LINES = 10
+_FIGURE = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)? ?%?|nan|n/a|-+", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"((grand|weighted|macro|micro)[ _-])?(totals?|sum|average|avg|mean|median|std|overall)"
+    r"([ _-][wc]er)?:?",
+    re.IGNORECASE,
+)
 _DELIMITER = r'\A\s*(?:"[^"]*"|[^\t,;|"\n])*([\t,;|])'
 # Tabs and bars are not looked for inside quotes, where a stray quote would hide whole rows.
 _QUOTED_CELL = r'"(?<![^%s\n]")[^"%s]*(?:""[^"%s]*)*"(?![^%s\n])'
@@ -90,7 +96,26 @@ def _parse(file: Input, delimiter: str) -> Table:
     numbered = [item for item in numbered[start + 1 :] if item[1] not in skipped or not names[1:]]
     if len(names) == 2 and names[1] in ("0", "1"):  # As pandas numbers columns that have no names.
         roles = ["id", "text"]
-    return _table(numbered, names, roles, delimiter, file.name)
+    size = len(numbered)
+    while size > 1 and _is_summary(numbered[size - 1][1], roles):
+        size -= 1
+    table = _table(numbered[:size], names, roles, delimiter, file.name)
+    table.summary_rows = len(numbered) - size
+    return table
+
+
+def _is_summary(row: list[str], roles: list[str]) -> bool:
+    """Whether a row has only a word such as Total and figures, and no pair of transcripts."""
+    cells = {at: cell.strip() for at, cell in enumerate(row) if cell.strip()}
+    texts = [at for at, role in enumerate(roles) if role in TEXT_ROLES]
+    words = [at for at, cell in cells.items() if not _FIGURE.fullmatch(cell)]
+    if not words:  # As pandas leaves it when the index, which had the word, is not saved.
+        ids = [at for at, role in enumerate(roles) if role in ID_NAMES]
+        return bool(ids and texts and cells) and cells.keys().isdisjoint(ids + texts)
+    is_labelled = len(words) == 1 and words[0] == min(cells) and _SUMMARY.fullmatch(cells[words[0]])
+    if words[0] in texts:  # Somebody may have said the word, so there must be a figure too.
+        return bool(is_labelled) and len(cells) > 1 and len(cells.keys() & texts) < len(texts)
+    return bool(is_labelled) and not (texts and all(at in cells for at in texts))
 
 
 def _without_heading(numbered: list[Row], delimiter: str, file: Input) -> Table:

@@ -9,13 +9,18 @@ HYPOTHESIS_NAMES = (
     *("prediction", "predictions", "pred", "preds", "predicted"),
 )
 TEXT_NAMES = ("text", "sentence", "transcript", "transcription", "wrd")  # Either side's.
+TEXT_ROLES = {*REFERENCE_NAMES, *HYPOTHESIS_NAMES, *TEXT_NAMES}
 ID_NAMES = (
     *("utterance_id", "utt_id", "uttid", "cut_id", "segment_id", "sample_id", "audio_id", "id"),
     *("key", "utt", "audio_filepath", "audio_path", "audio_file", "wav_filename", "wav_path"),
     *("file_name", "filename", "file_path", "filepath", "path", "file", "wav"),
 )
 SPEAKER_NAMES = ("speaker", "speaker_id", "spk", "spk_id", "client_id")
-KNOWN_NAMES = {*REFERENCE_NAMES, *HYPOTHESIS_NAMES, *TEXT_NAMES, *ID_NAMES, *SPEAKER_NAMES}
+SYSTEM_NAMES = (
+    *("model", "model_name", "model_id", "asr_model", "checkpoint"),
+    *("system", "system_name", "system_id", "asr_system", "engine", "provider"),
+)
+KNOWN_NAMES = {*TEXT_ROLES, *ID_NAMES, *SPEAKER_NAMES}
 
 
 def plain_name(name: str) -> str:

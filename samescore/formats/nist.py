@@ -32,15 +32,15 @@ def read_stm(file: Input) -> Corpus:
         raise InputError("an stm holds references: name it first, and then a ctm", file.name)
     text = file.reading.spaced(file.text)
     corpus = stm.read_stm(text, file.name, file.vocabularies, file.file.alternations)
-    file.reading.parsed[read_stm, ""] = corpus
+    file.reading.segments = corpus
     return corpus
 
 
 def read_ctm(file: Input) -> Corpus:
     """Against an stm, its segments share the words. Otherwise each recording is an utterance."""
     text, alternations = file.reading.spaced(file.text), file.file.alternations
-    if (segments := file.reading.parsed.get((read_stm, ""))) is not None:
-        return ctm.read_ctm(text, file.name, segments, alternations)
+    if file.reading.segments is not None:
+        return ctm.read_ctm(text, file.name, file.reading.segments, alternations)
     words = file.vocabularies.words
     timed = ctm.TimedWords(text, file.name, words, alternations)
     midpoints = timed.midpoints(words).__getitem__

@@ -16,6 +16,7 @@ from scoring_core.runtime.text import BYTE_ORDER_MARK, Utf16Error, clean_text
 from scoring_core.runtime.vocabulary import Vocabularies
 
 if TYPE_CHECKING:
+    from nist_compat.formats.stm import SegmentCorpus
     from scoring_core.runtime.files import Text
 
 Made = TypeVar("Made")
@@ -77,6 +78,7 @@ class Reading:
         self.plain_format = ""  # If one file is said to have no ids, other plain lines have none.
         self._first_with: dict[bool, str] = {}  # The first input that is UTF-8, and that is not.
         self.vocabularies = Vocabularies()
+        self.segments: SegmentCorpus | None = None  # The stm, which shares out a ctm's words.
         self.parsed: dict[tuple[object, str], Any] = {}  # By parser and file, for a second use.
 
     def once(self, step: object, name: str, make: Callable[[], Made]) -> Made:

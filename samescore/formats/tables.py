@@ -17,7 +17,6 @@ from scoring_core.runtime.vocabulary import Vocabulary
 
 MOST_COLUMNS = 200  # A larger dict has ids for its keys.
 MOST_COLUMNS_SHOWN = 30
-_TEXT_ROLES = {*headings.REFERENCE_NAMES, *headings.HYPOTHESIS_NAMES, *headings.TEXT_NAMES}
 SAMPLE_ROWS = 20
 NO_SPEAKER = "(none)"
 ABSENT = object()  # The value of a key that one record lacks.
@@ -28,6 +27,8 @@ class Table:
 
     `roles` names columns whose headings do not, such as those of a file that has none.
     """
+
+    summary_rows = 0  # Rows of totals or means, which stood below these and were left out.
 
     def __init__(
         self,
@@ -97,6 +98,8 @@ class TableCorpus(Corpus):
         texts = _texts(table.column(self.column), error)
         transcripts = to_transcripts(texts, reading, vocabularies.words, error)
         super().__init__(transcripts, None, vocabularies, table.source, table.place)
+        if table.summary_rows:
+            self.notes += (f"Rows of totals in {table.source}, left out: {table.summary_rows}",)
         self.speaker_column = None
         for at in (table.find(named.speaker) or table.called(headings.SPEAKER_NAMES))[:1]:
             if is_reference and any(speakers := table.labels(at)):
@@ -131,7 +134,11 @@ def table_of_records(
 
 def holds_columns(values: Mapping[Any, Any]) -> bool:
     """Whether a dict is a table's columns, and not one row or the sentences of some ids."""
-    texts = [key for key in islice(values, MOST_COLUMNS) if headings.role(str(key)) in _TEXT_ROLES]
+    texts = [
+        key
+        for key in islice(values, MOST_COLUMNS)
+        if headings.role(str(key)) in headings.TEXT_ROLES
+    ]
     lists = [values[key] for key in texts if isinstance(values[key], list)]
     if not lists or len(lists) < len(texts) or len(set(map(len, lists))) > 1:
         return False
@@ -145,7 +152,7 @@ def holds_columns(values: Mapping[Any, Any]) -> bool:
 
 def table_of_columns(values: Mapping[Any, Any], source: str) -> Table:
     """Anything that is not as long as the columns of text, such as a total, is passed over."""
-    text = next(values[key] for key in values if headings.role(str(key)) in _TEXT_ROLES)
+    text = next(values[key] for key in values if headings.role(str(key)) in headings.TEXT_ROLES)
     keys = [key for key, it in values.items() if isinstance(it, list) and len(it) == len(text)]
     return Table(source, list(map(str, keys)), lambda at: values[keys[at]])
 

@@ -1,12 +1,16 @@
 """The named normalisers."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
 from scoring_core.errors import SamescoreError
 
-NONE = "none"  # Not a step: it turns off the default's NFC and wide spaces.
+NONE = "none"  # Not a step: it turns off the default's canonical form and wide spaces.
+# The soft hyphen, the zero-width space, the word joiner and the marks of writing direction. The
+# joiner and the non-joiner are not among them, since they change the shapes of letters.
+_INVISIBLE = re.compile("[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]")
 
 
 class Normalizer(NamedTuple):
@@ -17,13 +21,16 @@ class Normalizer(NamedTuple):
     by_word: bool = False
 
 
-def nfc(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+def canonical_form(text: str) -> str:
+    """What texts that look the same have in common: NFC, less the marks that never show."""
+    return text if text.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def caseless(text: str) -> str:
     """Unicode's canonical caseless form: Straße is STRASSE, and a final sigma any other."""
-    return text.lower() if text.isascii() else nfc(unicodedata.normalize("NFD", text).casefold())
+    if text.isascii():
+        return text.lower()
+    return canonical_form(unicodedata.normalize("NFD", text).casefold())
 
 
 def _nfkc(word: str) -> str:

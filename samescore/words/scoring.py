@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from samescore.formats.reading import Columns, Reading, TranscriptFile, decoded
+from samescore.words.long_tables import split_by_system
 from samescore.words.loose_pairing import pair
 from samescore.words.normalizers import NONE, Normalizer, normalizer
 from samescore.words.results import Names, References, WerResult
@@ -112,7 +113,7 @@ def cer(
 
 def wer_each(
     reference: Source,
-    hypotheses: Mapping[str, Source | None],
+    hypotheses: Mapping[str, Source | None] | None = None,
     *,
     progress: Callable[[int, int], None] | None = None,
     **options: Unpack[Options],
@@ -121,12 +122,15 @@ def wer_each(
 
     Args:
         reference: As for `wer`, and so are the options.
-        hypotheses: Each system's output, by its name. None is the reference's own table.
+        hypotheses: Each system's output, by its name. None is the reference's own table. Leave
+            it out for a table that has each system's rows, told apart by a column such as `model`.
         progress: Called after each system, with the number done and their total.
 
     Returns:
         A result for each system, in the order given.
     """
+    if hypotheses is None:
+        hypotheses = {"hypothesis": None}
     if not isinstance(hypotheses, Mapping):
         raise SamescoreError("the hypotheses must be a dict from each system's name to its output")
     names = list(map(str, hypotheses))
@@ -157,6 +161,13 @@ def _score(
     reading = Reading(settings.encoding, settings.canonical, columns)
 
     references, *systems = read_sources(reference, hypotheses, reading)
+    if len(systems) == 1 and (split := split_by_system(references, systems[0])):
+        if names == [None]:
+            raise SamescoreError(
+                f"{references.source} has the rows of {len(split[1])} systems, which"
+                " wer_each(table) scores one by one"
+            )
+        references, names, systems = split[0], list(split[1]), list(split[1].values())
     pairings = [pair(references, system, settings) for system in systems]
     chosen, left_out = _present(pairings) if settings.mode == "present" else (None, [])
     scored = references if chosen is None else references.select(chosen)
@@ -181,7 +192,8 @@ def _score(
             )
         aligned = align_utterances(scored, system, RULES[settings.rule], None, entries, lexicon)
         about = system.source if name is None else name, aligned.total(), system.format
-        results.append(WerResult(*about, system.notes, settings, shared, aligned, absent))
+        notes = tuple(dict.fromkeys(references.notes + system.notes))
+        results.append(WerResult(*about, notes, settings, shared, aligned, absent))
         if progress:
             progress(len(results), len(names))
     return tuple(results)

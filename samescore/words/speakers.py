@@ -8,7 +8,7 @@ from functools import cache
 
 from samescore.formats.reading import Reading, decoded, encoded
 from samescore.words.folders import full_names
-from samescore.words.normalizers import nfc
+from samescore.words.normalizers import canonical_form
 from samescore.words.settings import Settings
 from samescore.words.units import comparable
 from scoring_core.corpus import Corpus, keyed_lines
@@ -31,7 +31,7 @@ def find_speakers(
     """For the `chosen` references, or all. Without an option they are the file's own, if any."""
     speakers = _as_written(references, chosen, listed, mask, pattern, settings, reading)
     if settings.canonical and not "".join(speakers).isascii():
-        return list(map(cache(nfc), speakers))
+        return list(map(cache(canonical_form), speakers))
     return speakers
 
 

@@ -7,11 +7,11 @@ from itertools import product
 from samescore.formats.headings import HYPOTHESIS_NAMES, ID_NAMES
 from samescore.formats.reading import decoded
 from samescore.formats.tables import SAMPLE_ROWS, TableCorpus
+from samescore.words.long_tables import note_pooled_rows
 from scoring_core.corpus import Corpus
 
 AUDIO_EXTENSIONS = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".sph", ".webm", ".mp4")
 LEAST_LIKENESS = 0.5  # Two transcripts of one utterance reach this; unrelated text has about 0.3.
-MOST_SYSTEMS = 50
 
 
 def match_rows(references: Corpus, hypotheses: Corpus) -> None:
@@ -26,7 +26,7 @@ def match_rows(references: Corpus, hypotheses: Corpus) -> None:
             references.take_ids(0)
         hypotheses.take_ids(None)
         hypotheses.ids = references.ids
-        return _note_several_systems(references, hypotheses)
+        return note_pooled_rows(references, hypotheses)
     _choose_ids(references, hypotheses)
     if references.ids == hypotheses.ids and len(references) == len(hypotheses):
         hypotheses.ids = references.ids
@@ -117,24 +117,3 @@ def _require_same_order(references: TableCorpus, hypotheses: TableCorpus) -> Non
                     f"by its column {name!r}, the rows are not in the order of"
                     f" {other.source}: name a column of ids with --id-column"
                 )
-
-
-def _note_several_systems(references: TableCorpus, hypotheses: Corpus) -> None:
-    """A long table has a row for each utterance and system, and its total is nobody's score."""
-    table = references.table
-    if not table.unknown():
-        return
-    utterances = references.ids or table.labels(references.column)
-    count = len(set(utterances))
-    if 1 < count <= len(utterances) / 1.5:
-        for at in table.unknown():
-            systems = len(set(labels := table.labels(at)))
-            fills_grid = 1 < systems <= MOST_SYSTEMS and 2 * len(labels) > systems * count
-            if fills_grid and len(set(zip(utterances, labels, strict=True))) > 0.9 * len(labels):
-                name = table.names[at]
-                if at != references.speaker_column:
-                    hypotheses.notes += (
-                        f"Utterances recur, once for each {name!r}, and the total pools them all;"
-                        f" --speaker-column {name} gives a score for each",
-                    )
-                return

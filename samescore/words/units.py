@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from unicodedata import is_normalized
 
 from samescore.formats.reading import Reading, decoded, encoded
-from samescore.words.normalizers import Normalizer, caseless, nfc
+from samescore.words.normalizers import Normalizer, canonical_form, caseless
 from samescore.words.rewriting import Phrase, Rewriter
 from samescore.words.settings import Settings
 from scoring_core.corpus import Corpus
@@ -31,8 +30,8 @@ def to_units(
     if not written.isascii():
         if settings.characters or settings.mixed or normalizers:
             _refuse_undecodable(corpora, rewriter.words)
-        if settings.canonical and not is_normalized("NFC", decoded(written)):
-            rewriter.respell(lambda word: [nfc(word)])
+        if settings.canonical and canonical_form(text := decoded(written)) != text:
+            rewriter.respell(lambda word: list(filter(None, [canonical_form(word)])))
     if settings.rule == "sclite" and corpora[0].format_name in ("trn", "stm"):
         rewriter.respell(_without_tags)
     # The lists apply to the words as written, such as [noise], and again to what becomes of them.
@@ -59,7 +58,7 @@ def comparable(settings: Settings) -> Callable[[str], str]:
     """What makes two words, or two ids, equal if they should be."""
     if settings.ignore_case:
         return caseless if settings.canonical else str.lower
-    return nfc if settings.canonical else str
+    return canonical_form if settings.canonical else str
 
 
 def _without_tags(word: str) -> list[str]:

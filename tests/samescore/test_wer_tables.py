@@ -264,11 +264,68 @@ def test_kaldi_text_is_not_taken_for_a_table():
     assert wer({"u1": "a", "u2": "b"}, saved("a.tsv", "u1\nu2\tb\n")).empty == ("u1",)
 
 
-def test_a_table_of_several_systems_gets_advice():
-    rows = "".join(f"u{n},{model},a b,a\n" for model in ("small", "large") for n in range(3))
-    table = saved("a.csv", "id,model,ref,hyp\n" + rows)
-    assert "--speaker-column model" in wer(table).advice[0]
-    assert wer(table, speaker_column="model").advice == ()
+def long_table(heading="id,model,ref,hyp", ids="u{}", without=()):
+    heard = {"small": "a", "large": "a b"}
+    rows = [(n, model) for n in range(3) for model in heard if (n, model) not in without]
+    body = "".join(f"{ids.format(n)},{model},a b,{heard[model]}\n" for n, model in rows)
+    return saved("a.csv", f"{heading}\n{body}")
+
+
+@pytest.mark.parametrize(("first", "ids"), [("id", "u{}"), ("id", "same"), ("seconds", "1.5")])
+def test_a_table_with_rows_of_several_systems_ranks_them(first, ids):
+    table = long_table(f"{first},model,ref,hyp", ids)
+    small, large = wer_each(table)
+    assert (small.name, small.counts) == ("small", Counts(3, 0, 3, 0, 3, 3))
+    assert (large.name, large.counts) == ("large", Counts(6, 0, 0, 0, 3, 0))
+    assert wer_each(pandas.read_csv(table))[0].counts == small.counts
+    systems = json.loads(samescore("wer", str(table), "--json").stdout)["systems"]
+    assert [(it["name"], it["errors"]) for it in systems] == [("large", 0), ("small", 3)]
+    with pytest.raises(SamescoreError, match=r"2 systems, which wer_each\(table\)"):
+        wer(table)
+    assert wer(table, speaker_column="model").counts == small.counts + large.counts
+
+
+def test_a_row_that_one_system_lacks_is_an_absent_hypothesis():
+    small, large = wer_each(long_table(without=[(0, "large")]))
+    assert (small.absent, large.absent, large.counts.deletions) == ((), ("u0",), 2)
+
+
+def test_rows_that_recur_for_another_reason_are_pooled_with_advice():
+    table = long_table("id,noise,ref,hyp")
+    assert "--speaker-column noise" in wer(table).advice[0]
+    assert wer(table, speaker_column="noise").advice == ()
+    assert wer(long_table("seconds,model,ref,hyp", "1.5", [(0, "large")])).counts.utterances == 5
+
+
+@pytest.mark.parametrize(
+    ("heading", "rows", "left_out"),
+    [
+        ("id,ref,hyp,wer", "TOTAL,,,0.25", 1),
+        ("id,ref,hyp,wer", "Average WER:,,25 %", 1),
+        ("id,ref,hyp,wer", "mean,,,0.25\nstd,nan,,0.1", 2),
+        ("id,ref,hyp,wer", ",,,0.25", 1),
+        ("id,ref,hyp,wer", "u9,total,,1.0", 0),
+        ("id,ref,hyp,wer", "sum,5,5,0", 0),
+        ("id,ref,hyp,wer", "u9,,,0", 0),
+        ("ref,hyp,wer,seconds", "Total,,0.25,9", 1),
+        ("ref,hyp,wer,seconds", "total,,,", 0),
+        ("ref,hyp,wer,seconds", "total,10,1.0,9", 0),
+        ("ref,hyp,wer,seconds", ",,0,9", 0),
+    ],
+)
+def test_rows_of_totals_below_a_table_are_no_utterances(heading, rows, left_out):
+    first = "u1,a b,a,0.5" if heading.startswith("id") else "a b,a,0.5,2"
+    result = wer(saved("a.csv", f"{heading}\n{first}\n{rows}\n"))
+    assert result.counts.utterances == 1 + len(rows.split("\n")) - left_out
+    assert result.advice == (f"Rows of totals in a.csv, left out: {left_out}",) * bool(left_out)
+
+
+@pytest.mark.parametrize("options", [{}, {"ignore_case": True}, {"characters": True}])
+def test_marks_that_never_show_make_no_difference(options):
+    said = {"\u200eu1": "\u202bsil\xadben\u202c \u200f cafe\u200b\u0301"}
+    assert wer(said, {"u1": "silben café"}, **options).counts.errors == 0
+    assert wer("sil\xadben", "silben", normalize="none", **options).counts.errors == 1
+    assert wer("\u0645\u200c\u0631", "\u0645\u0631", **options).counts.errors == 1
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
