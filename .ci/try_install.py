@@ -47,6 +47,7 @@ def check_files(build: str) -> None:
     assert folders == PACKAGES, folders
     assert {file.parts[0] for file in files if file.name == "py.typed"} == PACKAGES
     assert any(file.suffix in (".so", ".pyd") for file in files) == (build == "compiled")
+    assert any(file.suffix == ".bundle" for file in files) == (build == "compiled")
     assert f"({build} core".encode() in run("example", "samescore --version").stdout
 
 

@@ -42,6 +42,15 @@ def test_only_compiled_code_under_the_gil_shares_work_among_threads(build, monke
     assert thread_count() == 1
 
 
+@pytest.mark.every_build
+def test_a_drop_in_takes_its_modules_from_the_bundle_if_the_build_is_like_an_install(build):
+    verbose = os.environ | {"PYTHONVERBOSE": "1"}
+    done = subprocess.run(DROP_IN, cwd=FIXTURES / "example", env=verbose, capture_output=True)
+    assert b"Acc=66.67" in done.stdout
+    is_bundled = b"import 'htk_compat.hresults.job' # <scoring_core.launch.Bundle" in done.stderr
+    assert is_bundled == (build == "checked")
+
+
 def stderr_of(command, asked_for, stderr=subprocess.PIPE):
     environment = os.environ | {"SAMESCORE_UNCOMPILED": "1" * asked_for}
     done = subprocess.run(command, cwd=FIXTURES / "example", env=environment, stderr=stderr)

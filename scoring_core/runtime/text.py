@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 DOS_END_OF_FILE = b"\x1a"
+_MARKS = [(mark, mark[:1]) for mark in (DOS_END_OF_FILE, BYTE_ORDER_MARK)]
 HEAD_BYTES = 4096  # How far into a file a header or a signature is looked for.
 
 
@@ -47,8 +48,8 @@ def with_line_feeds(data: bytes) -> bytes:
 
 def without_marks(data: Text) -> Text:
     """Drop byte-order marks and DOS end-of-file bytes, also where `cat` has joined files."""
-    for mark in (DOS_END_OF_FILE, BYTE_ORDER_MARK):
-        if data.find(mark[:1]) >= 0:
+    for mark, first_byte in _MARKS:
+        if data.find(first_byte) >= 0:
             data = data[:].removeprefix(mark).replace(b"\n" + mark, b"\n")
             data = data.removesuffix(DOS_END_OF_FILE)
     return data
