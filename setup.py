@@ -157,7 +157,7 @@ class CompileHotModules(build_ext):
 
     def join(self, extensions: list[Extension]) -> str:
         """Link them again, as one library. Loading only that saves 6% of a drop-in's start."""
-        library = self.get_ext_filename("scoring_core._drop_ins")
+        library = f"scoring_core/drop_ins.{sys.implementation.cache_tag}.so"
         c_files = [source for extension in extensions for source in extension.sources]
         objects = self.compiler.object_filenames(c_files, output_dir=self.build_temp)
         self.compiler.link_shared_object(objects, library, self.build_lib)

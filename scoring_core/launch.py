@@ -28,8 +28,9 @@ class Bundle:
     code, and its path is that of a library, which may hold others too.
     """
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, stamp: tuple[int, int]) -> None:
         self._path = path
+        self._stamp = stamp
         self._root = os.path.dirname(os.path.dirname(path))
         size = int.from_bytes(self._read(0, INDEX_SIZE_BYTES), "little")
         self._index: dict[str, tuple[str, int, int]]
@@ -45,7 +46,8 @@ class Bundle:
         return data
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        if name not in self._index:
+        # After an upgrade during the run, the index would be that of another file.
+        if name not in self._index or _stamp(self._path) != self._stamp:
             return None
         relative, _, size = self._index[name]
         origin = self._root + os.sep + relative
@@ -63,11 +65,20 @@ class Bundle:
         exec(marshal.loads(self._read(self._code_start + start, size)), vars(module))
 
 
+def _stamp(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
 def launch(program: str, module: str) -> None:
     """Run the `main` of a tool's module, and end the process."""
     gc.disable()
-    if os.path.exists(bundle := os.path.join(os.path.dirname(__file__), BUNDLE_NAME)):
-        sys.meta_path.insert(0, Bundle(bundle))
+    path = os.path.join(os.path.dirname(__file__), BUNDLE_NAME)
+    if stamp := _stamp(path):
+        sys.meta_path.insert(0, Bundle(path, stamp))
     from scoring_core.runtime.process import run_tool
 
     # The import is within `run_tool`, which handles Ctrl-C.

@@ -96,26 +96,31 @@ def _parse(file: Input, delimiter: str) -> Table:
     numbered = [item for item in numbered[start + 1 :] if item[1] not in skipped or not names[1:]]
     if len(names) == 2 and names[1] in ("0", "1"):  # As pandas numbers columns that have no names.
         roles = ["id", "text"]
+    sides = (file.reading.columns.ref, file.reading.columns.hyp, file.file.column)
+    named = {plain_name(str(name)) for name in sides if name}
+    texts = {
+        at for at, name in enumerate(names) if roles[at] in TEXT_ROLES or plain_name(name) in named
+    }
+    ids = {at for at, name in enumerate(roles) if name in ID_NAMES}
     size = len(numbered)
-    while size > 1 and _is_summary(numbered[size - 1][1], roles):
+    while size > 1 and _is_summary(numbered[size - 1][1], texts, ids):
         size -= 1
     table = _table(numbered[:size], names, roles, delimiter, file.name)
     table.summary_rows = len(numbered) - size
     return table
 
 
-def _is_summary(row: list[str], roles: list[str]) -> bool:
-    """Whether a row has only a word such as Total and figures, and no pair of transcripts."""
+def _is_summary(row: list[str], texts: set[int], ids: set[int]) -> bool:
+    """Whether a row has only figures, after a word such as Total, and no pair of transcripts."""
     cells = {at: cell.strip() for at, cell in enumerate(row) if cell.strip()}
-    texts = [at for at, role in enumerate(roles) if role in TEXT_ROLES]
     words = [at for at, cell in cells.items() if not _FIGURE.fullmatch(cell)]
+    if len(words) == len(cells) or texts <= cells.keys():
+        return False
     if not words:  # As pandas leaves it when the index, which had the word, is not saved.
-        ids = [at for at, role in enumerate(roles) if role in ID_NAMES]
-        return bool(ids and texts and cells) and cells.keys().isdisjoint(ids + texts)
-    is_labelled = len(words) == 1 and words[0] == min(cells) and _SUMMARY.fullmatch(cells[words[0]])
-    if words[0] in texts:  # Somebody may have said the word, so there must be a figure too.
-        return bool(is_labelled) and len(cells) > 1 and len(cells.keys() & texts) < len(texts)
-    return bool(is_labelled) and not (texts and all(at in cells for at in texts))
+        return bool(ids) and cells.keys().isdisjoint(ids | texts)
+    label = cells[words[0]]
+    may_be_speech = words[0] in texts and label.islower()
+    return words == [min(cells)] and bool(_SUMMARY.fullmatch(label)) and not may_be_speech
 
 
 def _without_heading(numbered: list[Row], delimiter: str, file: Input) -> Table:

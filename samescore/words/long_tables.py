@@ -2,6 +2,7 @@
 
 from array import array
 from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
 
 from samescore.formats.headings import SYSTEM_NAMES
 from samescore.formats.tables import NO_SPEAKER, TableCorpus
@@ -10,7 +11,8 @@ from scoring_core.corpus import Corpus
 MOST_SYSTEMS = 50
 LEAST_ROWS_PER_UTTERANCE = 1.5
 
-Utterance = tuple[object, int]  # Its id or else its words, and which use of those it is.
+Utterance = tuple[Hashable, int]  # What its rows have in common, and which use of that it is.
+Grid = dict[str, dict[Utterance, int]]  # By system and utterance, the row.
 
 
 def split_by_system(
@@ -23,35 +25,69 @@ def split_by_system(
     columns = [at for at in table.called(SYSTEM_NAMES) if at != references.speaker_column]
     if table is not hypotheses.table or not columns:
         return None
-    texts = [references.transcripts[row].tobytes() for row in range(len(references))]
-    systems: dict[str, dict[Utterance, int]] = {}
-    first_rows: dict[Utterance, int] = {}
-    uses: Counter[tuple[str, object]] = Counter()
-    names = map("/".join, zip(*map(table.labels, columns), strict=True))
-    for row, (name, key) in enumerate(zip(names, references.ids or texts, strict=True)):
-        uses[name, key] += 1
-        utterance = key, uses[name, key]
-        systems.setdefault(name.strip("/") or NO_SPEAKER, {})[utterance] = row
-        if texts[first_rows.setdefault(utterance, row)] != texts[row]:
-            return None  # The systems were given different references.
-    # Without ids, only a full grid shows that the same words are the same recording.
-    least_rows = LEAST_ROWS_PER_UTTERANCE if references.ids else len(systems)
-    if len(systems) < 2 or len(references) < least_rows * len(first_rows):
+    cells = zip(*map(table.labels, columns), strict=True)
+    names = ["/".join(filter(None, parts)) or NO_SPEAKER for parts in cells]
+    grid = _best_grid(names, references, hypotheses.column)
+    first_rows = _first_rows(grid)
+    said = _part(references, first_rows.values())
+    is_full = len(references) == len(grid) * len(said)
+    # Where some rows are lacking, only ids show that the others are of the same recordings.
+    has_ids = said.ids and len(set(said.ids)) == len(said)
+    recur = len(references) >= LEAST_ROWS_PER_UTTERANCE * len(said)
+    if len(grid) < 2 or not (is_full or (recur and has_ids and _ids_recur(references))):
         return None
-    spelled = [
-        references.id(row) + b" (%d)" % use * (use > 1 and bool(references.ids))
-        for (_, use), row in first_rows.items()
-    ]
-    ids = dict(zip(first_rows, references.vocabularies.ids.intern_all(spelled), strict=True))
     hypotheses.format_details += f", systems from {'/'.join(table.names[at] for at in columns)}"
-    parts = {name: _part(hypotheses, rows, ids) for name, rows in systems.items()}
-    return _part(references, first_rows, ids), parts
+    systems = {}
+    for name, rows in grid.items():
+        systems[name] = _part(hypotheses, [rows[key] for key in first_rows if key in rows])
+        if is_full:
+            systems[name].ids = said.ids  # Which pairs them by position.
+    return said, systems
 
 
-def _part(corpus: Corpus, rows: dict[Utterance, int], ids: dict[Utterance, int]) -> Corpus:
-    part = corpus.select(array("i", rows.values()))
-    part.ids = array("i", map(ids.__getitem__, rows))
-    part.speakers = corpus.speakers and [corpus.speakers[row] for row in rows.values()]
+def _best_grid(names: list[str], references: TableCorpus, hypothesis_column: int) -> Grid:
+    """An utterance's rows agree in words, id and speaker. If that leaves a choice, a column such
+    as `noise` may settle it, and then the order of the rows does.
+    """
+    table = references.table
+    shared: list[Sequence[Hashable]] = [
+        [references.transcripts[row].tobytes() for row in range(len(references))],
+        *filter(None, [references.speakers, references.ids if _ids_recur(references) else None]),
+    ]
+    grid = _grid(names, shared)
+    for at in table.unknown():
+        if at != hypothesis_column and any(use > 1 for _, use in _first_rows(grid)):
+            finer = _grid(names, [*shared, table.labels(at)])
+            if len(_first_rows(finer)) == len(_first_rows(grid)):
+                grid, shared = finer, [*shared, table.labels(at)]
+    return grid
+
+
+def _grid(names: list[str], shared: list[Sequence[Hashable]]) -> Grid:
+    grid: Grid = {}
+    uses: Counter[tuple[str, Hashable]] = Counter()
+    for row, (name, key) in enumerate(zip(names, zip(*shared, strict=True), strict=True)):
+        uses[name, key] += 1
+        grid.setdefault(name, {})[key, uses[name, key]] = row
+    return grid
+
+
+def _first_rows(grid: Grid) -> dict[Utterance, int]:
+    first_rows: dict[Utterance, int] = {}
+    for rows in grid.values():
+        first_rows |= {key: row for key, row in rows.items() if key not in first_rows}
+    return first_rows
+
+
+def _ids_recur(corpus: Corpus) -> bool:
+    """If not, they only number the rows."""
+    return len(set(corpus.ids or ())) < len(corpus.ids or ())
+
+
+def _part(corpus: Corpus, rows: Iterable[int]) -> Corpus:
+    chosen = array("i", rows)
+    part = corpus.select(chosen)
+    part.speakers = corpus.speakers and [corpus.speakers[row] for row in chosen]
     part.notes = corpus.notes
     return part
 

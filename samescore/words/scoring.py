@@ -68,7 +68,8 @@ def wer(
             ("present") or is an error ("strict").
         normalize: Steps to apply in order to both sides: "punctuation", "nfkc",
             "whisper-english", "whisper-basic", or a function from a sentence to a sentence.
-            "none" compares bytes, where the default splits at Unicode's spaces and compares in NFC.
+            "none" compares bytes, where the default splits at Unicode's spaces, compares in NFC
+            and drops invisible marks.
         ignore: What to drop from both sides: a list of words and phrases, or a string of words.
         equal: Groups of words or phrases, each of which counts as the first of its group.
         ignore_case: Fold the case of words and ids.
@@ -127,7 +128,7 @@ def wer_each(
         progress: Called after each system, with the number done and their total.
 
     Returns:
-        A result for each system, in the order given.
+        A result for each system, in the order given. A table's own systems have its names.
     """
     if hypotheses is None:
         hypotheses = {"hypothesis": None}
@@ -163,9 +164,10 @@ def _score(
     references, *systems = read_sources(reference, hypotheses, reading)
     if len(systems) == 1 and (split := split_by_system(references, systems[0])):
         if names == [None]:
+            call = "wer_each(table, characters=True)" if settings.characters else "wer_each(table)"
             raise SamescoreError(
-                f"{references.source} has the rows of {len(split[1])} systems, which"
-                " wer_each(table) scores one by one"
+                f"{references.source} has the rows of {len(split[1])} systems, which {call} scores"
+                " one by one; to pool them, give their column as speaker_column"
             )
         references, names, systems = split[0], list(split[1]), list(split[1].values())
     pairings = [pair(references, system, settings) for system in systems]

@@ -24,7 +24,7 @@ class Settings:
 
     rule: str = "compute-wer"
     mode: str = "all"
-    canonical: bool = True  # Words are split at Unicode's white space, and compared in NFC.
+    canonical: bool = True  # Split at Unicode's white space, and compare in `canonical_form`.
     normalizers: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     equal: tuple[tuple[str, ...], ...] = ()

@@ -1,7 +1,8 @@
 """The edit matrix, filled by anti-diagonals so that the C compiler can vectorise it.
 
-No cost is stored, only what a cell saves beside a gap from the cell above (`down`) and from the
-cell to the left (`across`), which fits a byte at any length. A long pair takes three passes:
+No cost is stored, only how much cheaper a cell is than a gap from the cell above (`down`) or from
+the one to the left (`across`) would make it. That fits a byte at any length. A long pair takes
+three passes:
 
 1. A narrow beam finds some path, whose cost bounds the best one's.
 2. A band drops the cells that no path within that bound can visit, so it keeps every best path

@@ -285,6 +285,21 @@ def test_a_table_with_rows_of_several_systems_ranks_them(first, ids):
     assert wer(table, speaker_column="model").counts == small.counts + large.counts
 
 
+@pytest.mark.parametrize("column", ["speaker", "noise"])
+def test_the_rows_of_systems_pair_by_what_tells_them_apart_and_not_by_order(column):
+    rows = "A,ann,yes,yes\nA,bob,yes,no\nB,bob,yes,no\nB,ann,yes,yes\n"
+    for result in wer_each(saved("a.csv", f"model,{column},ref,hyp\n{rows}")):
+        assert [utterance.counts.errors for utterance in result.utterances] == [0, 1]
+
+
+def test_the_ids_of_a_table_of_systems_stay_as_written():
+    results = wer_each(long_table(ids="u7"), speaker_pattern=r"(\d)$")
+    assert [list(result.speakers) for result in results] == [["7"], ["7"]]
+    rows = "1,A,a,a\n2,A,b,b\n3,B,a,x\n4,B,b,x\n"
+    numbered = wer_each(saved("b.csv", f"id,model,ref,hyp\n{rows}"))
+    assert [result.error_rate for result in numbered] == [0, 1]
+
+
 def test_a_row_that_one_system_lacks_is_an_absent_hypothesis():
     small, large = wer_each(long_table(without=[(0, "large")]))
     assert (small.absent, large.absent, large.counts.deletions) == ((), ("u0",), 2)
@@ -308,14 +323,18 @@ def test_rows_that_recur_for_another_reason_are_pooled_with_advice():
         ("id,ref,hyp,wer", "sum,5,5,0", 0),
         ("id,ref,hyp,wer", "u9,,,0", 0),
         ("ref,hyp,wer,seconds", "Total,,0.25,9", 1),
-        ("ref,hyp,wer,seconds", "total,,,", 0),
+        ("ref,hyp,wer,seconds", "Total,,,", 0),
+        ("ref,hyp,wer,seconds", "sum,,1.0,0.6", 0),
+        ("said,heard,wer,seconds", "total,,1.0,0.6", 0),
+        ("said,heard,wer,seconds", "Total,,0.25,9", 1),
         ("ref,hyp,wer,seconds", "total,10,1.0,9", 0),
         ("ref,hyp,wer,seconds", ",,0,9", 0),
     ],
 )
 def test_rows_of_totals_below_a_table_are_no_utterances(heading, rows, left_out):
     first = "u1,a b,a,0.5" if heading.startswith("id") else "a b,a,0.5,2"
-    result = wer(saved("a.csv", f"{heading}\n{first}\n{rows}\n"))
+    named = {"ref_column": "said", "hyp_column": "heard"} if "said" in heading else {}
+    result = wer(saved("a.csv", f"{heading}\n{first}\n{rows}\n"), **named)
     assert result.counts.utterances == 1 + len(rows.split("\n")) - left_out
     assert result.advice == (f"Rows of totals in a.csv, left out: {left_out}",) * bool(left_out)
 
