@@ -61,7 +61,7 @@ def read_script(path: bytes) -> list[bytes]:
 class Arguments:
     """The arguments that are still to be read.
 
-    HTK keeps a string from a -S file in a buffer that the next word overwrites. `is_fleeting`
+    HTK keeps a string from a -S file in a buffer that the next word overwrites. `will_be_lost`
     says whether the `latest` string is such a one.
     """
 
@@ -69,7 +69,7 @@ class Arguments:
         self._words = (words + script)[::-1]
         self._script_size = len(script)
         self._extended_names = extended_names
-        self.latest, self.is_fleeting = b"", False
+        self.latest, self.will_be_lost = b"", False
 
     def __bool__(self) -> bool:
         return bool(self._words)
@@ -92,7 +92,7 @@ class Arguments:
             raise HtkError(need + found, (3319, f"HResults: {report}"))
         text = self.latest = bytes(self._words.pop())  # Compiled code refuses a Quoted.
         is_extended = self._extended_names and (ord("[") in text or ord("=") in text)
-        self.is_fleeting = len(self._words) < self._script_size and not is_extended
+        self.will_be_lost = len(self._words) < self._script_size and not is_extended
         if not is_extended:
             return text
         _, bracket, indices = text.partition(b"[")

@@ -17,6 +17,7 @@ from samescore.reports.own import OwnReport
 from samescore.reports.report import Report
 from samescore.reports.saved import read_output
 from samescore.reports.sclite import ScliteReport
+from samescore.wording import counted
 from scoring_core.errors import InputError, SamescoreError
 
 CENSREC2_BASELINE = (80.58, 74.49, 61.46, 48.87)
@@ -27,12 +28,16 @@ Measure = Literal["word accuracy", "ATWV"]
 
 @dataclass(frozen=True)
 class Condition:
-    """One column of the sheet, in percent. For a keyword search, `accuracy` is the ATWV."""
+    """One column of the sheet, in percent. For a keyword search, `accuracy` is the ATWV.
+
+    `is_partial` says that compute-wer had no hypothesis for some utterances.
+    """
 
     name: str
     accuracy: float
     baseline: float | None = None
     measure: Measure = "word accuracy"
+    is_partial: bool = False
 
     @property
     def improvement(self) -> float | None:
@@ -78,13 +83,14 @@ def evaluation_table(
     for what, count in (("baseline", len(baselines)), ("list of names", len(names or found))):
         if count != len(found):
             raise SamescoreError(
-                f"the {what} has {count} condition{'s' * (count != 1)}, but the results have"
+                f"the {what} has {counted(count, 'condition')}, but the results have"
                 f" {len(found)}: {', '.join(condition.name or 'a number' for condition in found)}"
             )
     names = names or _short_names([condition.name for condition in found])
     accuracies = [condition.accuracy for condition in found]
     measure = repeat(measures.pop() if measures else "word accuracy")
-    return EvaluationTable(tuple(map(Condition, names, accuracies, baselines, measure)))
+    partial = [condition.is_partial for condition in found]
+    return EvaluationTable(tuple(map(Condition, names, accuracies, baselines, measure, partial)))
 
 
 def _in_order_of(results: list[Condition], baselines: list[Condition]) -> list[Condition]:
@@ -123,7 +129,8 @@ def _read(result: Result) -> Iterator[Condition]:
                 problem = f"this report has no {measure}: it is cut short, or scores no words"
                 raise InputError(problem, output.source, report.line)
             name = output.source + line + f"/{system}" * (len(systems) > 1)
-            yield Condition(name, score, measure=measure)
+            is_partial = isinstance(report, WerReport) and bool(report.absent)
+            yield Condition(name, score, None, measure, is_partial)
 
 
 def _scores(report: Report) -> dict[str, tuple[Measure, float | None]]:

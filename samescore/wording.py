@@ -1,5 +1,7 @@
 """Users' text and counts, as the terminal and the page both show them."""
 
+TEST_FIELDS = ("difference", "interval", "p_value", "significant")  # Of a PairedTest, in JSON.
+
 
 def printable(text: str) -> str:
     """One line of text with its control characters and undecodable bytes spelled out."""
@@ -12,6 +14,10 @@ def _spelled(character: str, before: str) -> str:
     if "\udc80" <= character <= "\udcff":
         return f"\\x{ord(character) - 0xDC00:02x}"
     return character if character.isprintable() else repr(character)[1:-1]
+
+
+def p_text(p_value: float) -> str:
+    return f"{p_value:.4f}" if p_value >= 0.0001 else "<0.0001"
 
 
 def counted(count: int, noun: str, thousands: str = ",") -> str:

@@ -60,7 +60,7 @@ def _find_pairs(
         write(bar(b"Sentence Scores"))
     pairs = RecFiles(table, options).pair_up(arguments)
     options.overwrite("ab", arguments.latest)
-    for switch in filter(options.fleeting.get, "ez"):
+    for switch in filter(options.lost_in_script.get, "ez"):
         pairs.file_notes.append(
             f"as in HTK, -{switch} has no effect in a -S file; put it on the command line"
         )

@@ -109,7 +109,7 @@ class Options:
         self.reference_folder: bytes | None = None
         self.reference_extension = b"lab"
         self.reference_mlf: bytes | None = None
-        self.fleeting: dict[str, bool] = {}  # By switch: whether HTK loses its string.
+        self.lost_in_script: dict[str, bool] = {}  # By switch: whether HTK loses its string.
 
     def read_library_settings(self) -> None:
         get = self.config.get
@@ -152,7 +152,7 @@ class Options:
             elif switch in STRINGS:
                 option, report, need = STRINGS[switch]
                 setattr(self, option, arguments.string(report, f"-{switch} needs {need}"))
-                self.fleeting[switch] = arguments.is_fleeting
+                self.lost_in_script[switch] = arguments.will_be_lost
                 if switch == "k" and b"%" not in self.speaker_mask:
                     raise HtkError(
                         "-k: put a % in the mask for each character of the speaker's name",
@@ -160,7 +160,7 @@ class Options:
                     )
             elif switch == "e":
                 new = arguments.string("Eq Class Name Expected", "-e needs two labels")
-                lost = self.fleeting[switch] = arguments.is_fleeting
+                lost = self.lost_in_script[switch] = arguments.will_be_lost
                 old = arguments.string("Eq Label Name Expected", "-e needs two labels")
                 self.equivalences.append((arguments.latest if lost else new, old))
             elif switch in "gG":
@@ -184,8 +184,8 @@ class Options:
                 )
 
     def overwrite(self, switches: str, word: bytes) -> None:
-        """HTK uses these switches' strings only when `word` has taken their place."""
-        for switch in filter(self.fleeting.get, switches):
+        """HTK reuses the buffer of a -S file's strings, so these switches end up with `word`."""
+        for switch in filter(self.lost_in_script.get, switches):
             setattr(self, STRINGS[switch][0], word)
 
     def _set_format(self, switch: str, name: str, write: Write) -> None:

@@ -39,7 +39,12 @@ def read_source(source: str) -> tuple[Text, int]:
             data = read_input(command.stdout.fileno(), source)
     except OSError as error:
         raise InputError(f"cannot be run: {error.strerror}", source) from None
-    return data, command.returncode << 8 if command.returncode >= 0 else -command.returncode
+    return data, _wait_status(command)
+
+
+def _wait_status(command: Popen[bytes]) -> int:
+    """As C's `wait` gives it."""
+    return command.wait() << 8 if command.wait() >= 0 else -command.wait()
 
 
 def command_failure(wait_status: int) -> str:
@@ -97,9 +102,9 @@ class Output:
             if failure is None:
                 raise self._explained(error) from None
         finally:
-            status = self._command.wait() if self._kind == COMMAND else 0
+            status = _wait_status(self._command) if self._kind == COMMAND else 0
         if status and failure is None:
-            raise SamescoreError(f"{self._name}: the command failed with status {status}")
+            raise SamescoreError(f"{self._name}: {command_failure(status)}")
 
     def _explained(self, error: OSError) -> Exception:
         if isinstance(error, BrokenPipeError) and self._kind != COMMAND:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from kaldi_compat.formats.specifiers import ReadSpecifier
+from kaldi_compat.formats.specifiers import ReadSpecifier, split_offset
 from kaldi_compat.formats.streams import command_failure, read_source, source_name
 from kaldi_compat.log import quoted
 from scoring_core.errors import InputError, SamescoreError, shown
@@ -151,15 +151,15 @@ def _gather(
     failure: str,
 ) -> None:
     """Replace a script's text by the entries that it points to."""
-    files: dict[bytes, bytes] = {}
+    files: dict[str, bytes] = {}
     entries = bytearray()
     for number, key, source in script:
         try:
-            path, _, digits = source.rpartition(b":")
-            if path and digits.isdigit() and len(digits) < 100:
+            path, offset = split_offset(os_string(source))
+            if path and offset is not None:
                 if path not in files:
-                    files[path] = read_source(f"{os_string(path)}:0")[0][:]
-                data, offset = files[path], int(digits)
+                    files[path] = read_source(f"{path}:0")[0][:]
+                data = files[path]
             else:
                 data, offset = _read_object(os_string(source), archive), 0
             end = object_end(data, offset)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 SEARCH_START = -9999.0  # A sweep reports this, at threshold -1, if it finds nothing better.
 
 
-def single_beta(cost: float = 0.1, value: float = 1.0, prior: float = 0.0001) -> float:
+def single_beta(cost: float, value: float, prior: float) -> float:
     return f32(f32(divide(f32(cost), f32(value))) * (divide(1.0, f32(prior)) - 1))
 
 

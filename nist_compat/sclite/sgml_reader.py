@@ -144,6 +144,8 @@ def read_sgml(text: bytes) -> list[System]:
             if name in _PARENTS and all(known[0] != _PARENTS[name] for known in open_tags):
                 problem = f"{name.decode()} must be inside {_PARENTS[name].decode()}"
                 raise InputError(problem, SOURCE, number)
+            if name == b"SYSTEM" and any(known[0] == name for known in open_tags):
+                raise InputError("a SYSTEM cannot be inside another", SOURCE, number)
             open_tags.append((name, attributes, number))
             if name == b"SYSTEM":
                 builders.append(_Builder(attributes))

@@ -141,7 +141,11 @@ def _feedback(
         printer = Printer(system, options.encoding, FEEDBACK_WIDTH)
     utterances = iter(range(len(system.alignments)))
     lines: list[bytes] = []
-    say = lines.append if options.feedback >= 1 else len
+
+    def say(text: bytes) -> None:
+        if options.feedback >= 1:
+            lines.append(text)
+
     sizes = channels.shares.rows.lengths()
     for channel in channels.all:
         file, name = segments.channel(channel.segments[0])

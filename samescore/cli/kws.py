@@ -9,6 +9,7 @@ import typer
 
 from samescore.cli.operands import check_files
 from samescore.cli.terminal import progress_bar
+from samescore.keywords import defaults
 from scoring_core.errors import SamescoreError
 
 if TYPE_CHECKING:
@@ -87,9 +88,15 @@ def kws(
         str | None,
         typer.Option(metavar="frames|seconds", help="Of hit lists.  [default: whole frames]"),
     ] = None,
-    false_alarm_cost: Annotated[float, typer.Option(help="The cost of a false alarm.")] = 0.1,
-    correct_value: Annotated[float, typer.Option(help="The value of a correct hit.")] = 1.0,
-    prior: Annotated[float, typer.Option(help="The prior probability of a keyword.")] = 0.0001,
+    false_alarm_cost: Annotated[
+        float, typer.Option(help="The cost of a false alarm.")
+    ] = defaults.FALSE_ALARM_COST,
+    correct_value: Annotated[
+        float, typer.Option(help="The value of a correct hit.")
+    ] = defaults.CORRECT_VALUE,
+    prior: Annotated[
+        float, typer.Option(help="The prior probability of a keyword.")
+    ] = defaults.PRIOR,
     replications: Annotated[int, typer.Option(help="For the test of several systems.")] = 1000,
     seed: Annotated[int, typer.Option(help="For the test of several systems.")] = 1,
     csv: Annotated[
@@ -127,7 +134,8 @@ def kws(
             from samescore.keywords.nist import NistJob, score_systems
 
             _check_options(given, NIST)
-            gap, margin = (0.5 if time is None else time for time in (word_gap, hit_margin))
+            gap = defaults.WORD_GAP if word_gap is None else word_gap
+            margin = defaults.HIT_MARGIN if hit_margin is None else hit_margin
             job = NistJob(files[0], ecf, kwlist, gap, margin, by or ())
             results = list(score_systems(job, files[1:], settings, csv))
         else:
@@ -195,8 +203,8 @@ def _score_lists(
     else:
         _check_options(given, HIT_LISTS)
         if settings.threshold is None:
-            settings = replace(settings, threshold=0.5)
-        distance = 50 if max_distance is None else max_distance
+            settings = replace(settings, threshold=defaults.THRESHOLD)
+        distance = defaults.MAX_DISTANCE if max_distance is None else max_distance
         references = data, files[0]
         yield from score_hit_lists(
             references, files[1:], duration, settings, distance, time_unit, csv

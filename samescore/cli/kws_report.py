@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from samescore.cli.terminal import print_json, print_table
-from samescore.wording import printable
+from samescore.wording import TEST_FIELDS, p_text, printable
 
 if TYPE_CHECKING:
     from samescore.keywords.ranking import RankedSearch
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from samescore.statistics import Interval
 
 SCHEMA_VERSION = 1
-TEST_FIELDS = ("difference", "interval", "p_value", "significant")
 VALUES = ("atwv", "mtwv", "otwv", "stwv")
 GROUP_HEADER = ["Attribute", "Value", "Keywords", "Refs", *map(str.upper, VALUES), "Best threshold"]
 
@@ -128,8 +127,7 @@ def _system_row(system: RankedSearch) -> list[str]:
     if test:
         verdict[0] = f"{abs(test.difference):.4f}"
         if test.p_value is not None:
-            p_value = _fixed(test.p_value) if test.p_value >= 0.0001 else "<0.0001"
-            verdict[1:] = p_value, "yes" if test.significant else "no"
+            verdict[1:] = p_text(test.p_value), "yes" if test.significant else "no"
     return [
         str(system.rank),
         result.name,

@@ -61,6 +61,9 @@ def table(
         sheet = evaluation_table(_expanded(results), "censrec2", name)
     else:
         sheet = evaluation_table(_expanded(results), _expanded(baseline or []) or None, name)
+    if partial := [printable(column.name) for column in sheet.conditions if column.is_partial]:
+        note = f"some hypotheses were absent, by compute-wer's [PARTIAL], in {', '.join(partial)}"
+        print(f"samescore: note: {note}", file=sys.stderr)
     if as_json or output_format is TableStyle.json:
         conditions = [_json_column(condition) for condition in sheet.conditions]
         average = _json_column(sheet.average)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from functools import lru_cache
 
-from samescore.wording import printable
+from samescore.wording import TEST_FIELDS, printable
 from samescore.words.ranking import RankedSystem
 from samescore.words.results import Confusion, Step, Utterance
 from scoring_core.counts import Counts
@@ -15,7 +15,6 @@ SCHEMA_VERSION = 1
 ALIGNMENTS_GO_HERE = "\0"  # No printable text has it.
 WORD_COUNTS = ("errors", "words", "hits", "substitutions", "deletions", "insertions")
 ALL_COUNTS = (*WORD_COUNTS, "utterances", "wrong_utterances")
-TEST_FIELDS = ("difference", "interval", "p_value", "significant")
 
 
 def print_document(

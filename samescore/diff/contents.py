@@ -14,6 +14,7 @@ from samescore.diff.outputs import compare_runs
 from samescore.inputs import BLOCK_BYTES, GZIP_START, read_input, unpacked_blocks
 from samescore.reports.saved import (
     SavedOutput,
+    has_score,
     is_log,
     may_hold_report,
     parse_output,
@@ -100,7 +101,9 @@ def _log(path: str, whole: bool) -> SavedOutput:
     """Passing over transcripts and progress makes the benchmark's experiment 10 times faster."""
     data = read_input(path)
     refuse_utf16(data[:4], path)
-    quiet = data if b"%WER" in data else _PROGRESS.sub(b"", data)  # lattice-oracle logs its score.
+    # Some programs, such as lattice-oracle, log their score.
+    logs_score = b"%WER" in data or has_score(data.decode("latin-1"))
+    quiet = data if logs_score else _PROGRESS.sub(b"", data)
     punctuated = b"".join(_punctuated_lines(quiet))
     is_needed = whole or b"align-text" in punctuated or may_hold_report(punctuated)
     return parse_output(data if is_needed else punctuated, path)

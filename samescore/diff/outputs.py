@@ -28,7 +28,7 @@ def compare_files(
 def compare_outputs(
     old: SavedOutput, new: SavedOutput, options: DiffOptions, skipped: Collection[str] = ()
 ) -> Comparison:
-    """`skipped` names groups of `SavedOutput.sorted_lines` that are not to be compared."""
+    """`skipped` names groups of `SavedOutput.lines_by_group` that are not to be compared."""
     if not (old.reports or new.reports or (old.failure and new.failure)):
         return Comparison(troubles=(f"no report found in {old.source} or in {new.source}",))
     return compare_runs(old, new, options, skipped)
@@ -94,8 +94,8 @@ def _compare_surroundings(
     if (old.gaps, old.kaldi_stderr) == (new.gaps, new.kaldi_stderr):
         return
     unbounded = any(report.fills_its_file for report in (*old.reports, *new.reports))
-    whole = options.whole or (unbounded and not (old.is_log or new.is_log or skipped))
-    old_groups, new_groups = old.sorted_lines(), new.sorted_lines()
+    whole = options.whole or (unbounded and not (old.is_log or new.is_log))
+    old_groups, new_groups = old.lines_by_group(), new.lines_by_group()
     uncompared = False
     for group, old_lines in old_groups.items():
         new_lines = new_groups[group]

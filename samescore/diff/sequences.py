@@ -13,7 +13,7 @@ class Unshared(NamedTuple):
     new: list[tuple[int, str]]
     # The index, in both sequences, that each position stands for.
     indices: list[int]
-    # If both sides are equally long: the first two items in one place, one of which is shared.
+    # For equally long sides: the first differing pair in which an item has only changed place.
     moved: tuple[str, str] | None
 
 

@@ -5,6 +5,7 @@ import os
 import stat
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatch
+from itertools import accumulate
 
 from samescore.diff.contents import compare_contents
 from samescore.diff.findings import Comparison, Difference, DiffOptions, merged
@@ -66,9 +67,7 @@ def _matches(name: str, patterns: Sequence[str]) -> bool:
 
 def _within(name: str, patterns: Sequence[str]) -> bool:
     """Whether a pattern takes in the file, or a folder above it."""
-    return any(
-        fnmatch(f"/{name}", f"*/{pattern}{inside}") for pattern in patterns for inside in ("", "/*")
-    )
+    return any(_matches(path, patterns) for path in accumulate(name.split("/"), "{}/{}".format))
 
 
 def _files(

@@ -8,20 +8,13 @@ from itertools import islice, product
 
 from samescore.formats.headings import ID_NAMES, TEXT_ROLES, is_known, plain_name, role
 from samescore.formats.reading import Input, decoded, encoded
+from samescore.formats.summaries import Row, summary_start
 from samescore.formats.tables import MOST_COLUMNS_SHOWN, Table
 from scoring_core.errors import InputError, shown
 from scoring_core.runtime.files import MOST_BYTES
 
-Row = tuple[int, list[str]]  # Its first line, and its cells.
-
 DELIMITERS = ",;|\t"
 MOST_TITLE_LINES = 10
-_FIGURE = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)? ?%?|nan|n/a|-+", re.IGNORECASE)
-_SUMMARY = re.compile(
-    r"((grand|weighted|macro|micro)[ _-])?(totals?|sum|average|avg|mean|median|std|overall)"
-    r"([ _-][wc]er)?:?",
-    re.IGNORECASE,
-)
 _DELIMITER = r'\A\s*(?:"[^"]*"|[^\t,;|"\n])*([\t,;|])'
 # Tabs and bars are not looked for inside quotes, where a stray quote would hide whole rows.
 _QUOTED_CELL = r'"(?<![^%s\n]")[^"%s]*(?:""[^"%s]*)*"(?![^%s\n])'
@@ -91,36 +84,24 @@ def _parse(file: Input, delimiter: str) -> Table:
         return _without_heading(numbered, delimiter, file)
     names = top[start]
     roles = list(map(role, names))
-    # `cat` repeats the heading, and a spreadsheet's blank row is all delimiters.
-    skipped = [names, [""] * len(names) * any(name in ID_NAMES for name in roles)]
-    numbered = [item for item in numbered[start + 1 :] if item[1] not in skipped or not names[1:]]
     if len(names) == 2 and names[1] in ("0", "1"):  # As pandas numbers columns that have no names.
         roles = ["id", "text"]
-    sides = (file.reading.columns.ref, file.reading.columns.hyp, file.file.column)
-    named = {plain_name(str(name)) for name in sides if name}
-    texts = {
-        at for at, name in enumerate(names) if roles[at] in TEXT_ROLES or plain_name(name) in named
-    }
     ids = {at for at, name in enumerate(roles) if name in ID_NAMES}
-    size = len(numbered)
-    while size > 1 and _is_summary(numbered[size - 1][1], texts, ids):
-        size -= 1
-    table = _table(numbered[:size], names, roles, delimiter, file.name)
-    table.summary_rows = len(numbered) - size
+    end = start + summary_start(numbered[start:], _text_columns(names, roles, file), ids)
+    # `cat` repeats the heading, and a spreadsheet's blank row is all delimiters.
+    has_summary = end < len(numbered)
+    skipped = [names, [""] * len(names) * (bool(ids) or has_summary)]
+    rows = [item for item in numbered[start + 1 : end] if item[1] not in skipped or not names[1:]]
+    table = _table(rows, names, roles, delimiter, file.name)
+    table.summary_rows = sum(any(row) for _, row in numbered[end:])
     return table
 
 
-def _is_summary(row: list[str], texts: set[int], ids: set[int]) -> bool:
-    """Whether a row has only figures, after a word such as Total, and no pair of transcripts."""
-    cells = {at: cell.strip() for at, cell in enumerate(row) if cell.strip()}
-    words = [at for at, cell in cells.items() if not _FIGURE.fullmatch(cell)]
-    if len(words) == len(cells) or texts <= cells.keys():
-        return False
-    if not words:  # As pandas leaves it when the index, which had the word, is not saved.
-        return bool(ids) and cells.keys().isdisjoint(ids | texts)
-    label = cells[words[0]]
-    may_be_speech = words[0] in texts and label.islower()
-    return words == [min(cells)] and bool(_SUMMARY.fullmatch(label)) and not may_be_speech
+def _text_columns(names: list[str], roles: list[str], file: Input) -> set[int]:
+    sides = (file.reading.columns.ref, file.reading.columns.hyp, file.file.column)
+    given = {plain_name(str(name)) for name in sides if name}
+    known = {at for at, name in enumerate(roles) if name in TEXT_ROLES}
+    return known | {at for at, name in enumerate(names) if plain_name(name) in given}
 
 
 def _without_heading(numbered: list[Row], delimiter: str, file: Input) -> Table:

@@ -96,6 +96,9 @@ class TableCorpus(Corpus):
             return InputError(f"in {table.names[self.column]!r}, {problem}", *table.place(row))
 
         texts = _texts(table.column(self.column), error)
+        if (column or own) is None and texts and all(map(_is_file_name, texts[:SAMPLE_ROWS])):
+            cure = "put each side's in a folder, under the same names, and score the two folders"
+            raise error(0, f"these are the names of files; {cure}")
         transcripts = to_transcripts(texts, reading, vocabularies.words, error)
         super().__init__(transcripts, None, vocabularies, table.source, table.place)
         if table.summary_rows:
@@ -187,6 +190,10 @@ def _texts(values: list[Any], error: Callable[[int, str], InputError]) -> list[A
         " ".join(value) if isinstance(value, list) and {str}.issuperset(map(type, value)) else value
         for value in ("" if value is None else value for value in values)
     ]
+
+
+def _is_file_name(cell: object) -> bool:
+    return isinstance(cell, str) and " " not in cell and cell.endswith((".txt", ".lab", ".rec"))
 
 
 def _labels(values: list[Any]) -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import cython
 
+from kaldi_compat.formats.csv_writer import ENDINGS
 from scoring_core.keywords.detections import NO_PARTNER, Spans
 
 if cython.compiled:
@@ -14,8 +15,6 @@ if cython.compiled:
 else:
     from scoring_core.runtime.primitives import Float64s, Index, Int32s, MutableBytes
 
-# By whether a hit is true, then by whether it is accepted.
-OUTCOMES = ((b"NO,CORR!DET\n", b"YES,FA\n"), (b"NO,MISS\n", b"YES,CORR\n"))
 MILLION = cython.declare(cython.int, 1_000_000)
 LONGEST_ROW = 160  # From ref_bt on.
 
@@ -65,7 +64,7 @@ class RowWriter:
             self._length = 0
             if is_miss:
                 self._put_reference(row)
-                self._put(b",,,,MISS\n")
+                self._put(ENDINGS[4])
             else:
                 self._put_hit(row)
             pieces += [place(channel), names, self._row[: self._length]]
@@ -81,7 +80,7 @@ class RowWriter:
         self._put_time(self._hit_starts[hit])
         self._put_time(self._hit_ends[hit])
         self._put_score(self._scores[hit])
-        self._put(OUTCOMES[is_true][self._accepted[hit]])
+        self._put(ENDINGS[2 * is_true + self._accepted[hit]])
 
     @cython.cfunc
     def _put_reference(self, reference: Index) -> None:

@@ -10,6 +10,7 @@ from nist_compat.formats.kwslist import SystemList
 from nist_compat.formats.xml_walker import quoted
 from nist_compat.kws.evaluation import Evaluation, File
 from samescore.inputs import read_input
+from samescore.keywords import defaults
 from samescore.keywords.results import KwsResult
 from samescore.keywords.values import SearchSettings, check_trials, groups_of, result_of
 from scoring_core.errors import InputError, SamescoreError, shown
@@ -37,12 +38,12 @@ def kws_nist(
     ecf: Path,
     kwlist: Path,
     threshold: float | None = None,
-    word_gap: float = 0.5,
-    hit_margin: float = 0.5,
+    word_gap: float = defaults.WORD_GAP,
+    hit_margin: float = defaults.HIT_MARGIN,
     by: str | Sequence[str] = (),
-    false_alarm_cost: float = 0.1,
-    correct_value: float = 1.0,
-    prior: float = 0.0001,
+    false_alarm_cost: float = defaults.FALSE_ALARM_COST,
+    correct_value: float = defaults.CORRECT_VALUE,
+    prior: float = defaults.PRIOR,
     csv: Path | None = None,
 ) -> KwsResult:
     """Score a system list against an RTTM, as KWSEval does.

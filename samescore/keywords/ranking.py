@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from samescore.keywords.results import KwsResult
 from samescore.statistics import difference_interval, mean_of, p_values
 from samescore.words.ranking import PairedTest
+from samescore.words.settings import check_resampling
 from scoring_core.errors import SamescoreError
 
 TIE_DECIMALS = 6  # Single precision and the order of a sum can move the digits after these.
@@ -32,8 +33,7 @@ def rank_kws(
         replications: How many random exchanges of the systems' values the test tries.
         seed: Of those exchanges.
     """
-    if replications < 1:
-        raise SamescoreError(f"the replications must be at least 1, not {replications}")
+    check_resampling(replications, seed, least_replications=1)
     ordered = sorted(results, key=_loss)
     if not ordered:
         return ()

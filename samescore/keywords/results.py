@@ -100,6 +100,6 @@ class KwsResult:
     @property
     def interval(self) -> Interval | None:
         """ATWV's 95% interval over keywords; None unless two have references."""
-        # TWV is at most 1, and far below it for a few keywords, as a loss is above 0.
+        # 1 - TWV is never negative and is skewed like an error rate, so it takes that interval.
         losses = loss_interval(mean_of([1 - value for value in self.keyword_values()]))
         return losses and (1 - losses[1], 1 - losses[0])

@@ -13,6 +13,7 @@ from kaldi_compat.formats.hits import FRAMES_PER_SECOND, hits_from_rows, parse_h
 from kaldi_compat.kws.greedy_matching import Matches
 from kaldi_compat.kws.values import KaldiValues
 from samescore.inputs import read_input
+from samescore.keywords import defaults
 from samescore.keywords.results import KwsResult
 from samescore.keywords.values import SearchSettings, check_trials, result_of
 from scoring_core.errors import InputError, SamescoreError
@@ -35,12 +36,12 @@ def kws(
     hypotheses: HitList,
     duration: float,
     *,
-    threshold: float = 0.5,
-    max_distance: int = 50,
+    threshold: float = defaults.THRESHOLD,
+    max_distance: int = defaults.MAX_DISTANCE,
     time_unit: TimeUnit | None = None,
-    false_alarm_cost: float = 0.1,
-    correct_value: float = 1.0,
-    prior: float = 0.0001,
+    false_alarm_cost: float = defaults.FALSE_ALARM_COST,
+    correct_value: float = defaults.CORRECT_VALUE,
+    prior: float = defaults.PRIOR,
     csv: Path | None = None,
 ) -> KwsResult:
     """Match hits with references as compute-atwv does, and score them.
@@ -67,9 +68,9 @@ def kws_alignment(
     duration: float,
     *,
     threshold: float | None = None,
-    false_alarm_cost: float = 0.1,
-    correct_value: float = 1.0,
-    prior: float = 0.0001,
+    false_alarm_cost: float = defaults.FALSE_ALARM_COST,
+    correct_value: float = defaults.CORRECT_VALUE,
+    prior: float = defaults.PRIOR,
 ) -> KwsResult:
     """Score the alignment CSV of compute-atwv or F4DE.
 

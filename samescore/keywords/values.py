@@ -78,6 +78,8 @@ def result_of(
         for at, references in enumerate(detections.reference_counts)
     ]
     scored = [keyword for keyword in keywords if keyword.references]
+    if not all(math.isfinite(keyword.atwv or 0) for keyword in scored):
+        raise SamescoreError(f"beta is {twv.beta:g}, which overflows; lower the false alarms' cost")
     columns = (curve.thresholds, curve.miss_rates, curve.false_alarm_rates, curve.values)
     atwv, mtwv, otwv, stwv, mtwv_threshold = _means(twv, curve, least)
     return KwsResult(

@@ -33,8 +33,15 @@ class AlignTextReport(Report):
         def belongs(line: re.Match[str]) -> bool:
             return bare or (line[1].endswith(" ") and _is_alignment(line[1]))
 
-        if first := next(filter(belongs, lines), None):
-            yield first.start(), next(filter(belongs, reversed(lines))).end()
+        def edge(ordered: list[re.Match[str]]) -> re.Match[str]:
+            """Its neighbours in no known form are the tool's too, if they end as its lines do."""
+            at = next(at for at, line in enumerate(ordered) if belongs(line))
+            while at and ordered[at - 1][1].endswith(" "):
+                at -= 1
+            return ordered[at]
+
+        if any(map(belongs, lines)):
+            yield edge(lines).start(), edge(lines[::-1]).end()
 
     def parse(self, line: str) -> Row | None:
         key, _, pairs = line.partition(" ")

@@ -1,5 +1,6 @@
 """The alignment CSV of compute-atwv and F4DE, as lines to compare."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, groupby
 
@@ -15,6 +16,8 @@ def as_first_written(data: bytes, source: str) -> bytes:
     """Undo a spreadsheet's quotes and semicolons, if the data is an alignment CSV."""
     if not is_alignment_csv(data) or data.lstrip().startswith(HEADER.encode()):
         return data
+    if len(re.findall(rb"[^,;\t\r]+", data.lstrip().partition(b"\n")[0])) > len(COLUMNS):
+        return data  # Its other columns would be lost.
     rows = (b",".join(fields) for _, fields in alignment_rows(data, source))
     return b"\n".join((HEADER.encode(), *rows))
 

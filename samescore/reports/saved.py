@@ -58,7 +58,7 @@ _SCORES = (
 )
 
 
-def _has_score(text: str) -> bool:
+def has_score(text: str) -> bool:
     return any(pattern.search(text) for pattern in _SCORES)
 
 
@@ -66,7 +66,7 @@ _GROUPS: dict[str, Callable[[str], object]] = {
     "setting": _SETTING.match,
     "command line": re.compile("HResults ").match,
     "remark": _REMARK.search,
-    "score": _has_score,
+    "score": has_score,
 }
 
 
@@ -92,7 +92,7 @@ class SavedOutput:
             for gap in self.gaps
         ]
 
-    def sorted_lines(self) -> dict[str, list[str]]:
+    def lines_by_group(self) -> dict[str, list[str]]:
         """The lines outside the reports, by what they are."""
         groups: dict[str, list[str]] = {name: [] for name in (*_GROUPS, "log", "other")}
         for line in self.kaldi_stderr:

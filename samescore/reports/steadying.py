@@ -11,8 +11,10 @@ from scoring_core.runtime.text import with_line_feeds
 KALDI_TOOL = r"(?:compute-wer-bootci|compute-wer|compute-atwv|align-text)"
 JOB_START = "\n# Started at DATE"
 _FOLDER = r"(?:[A-Za-z]:[\\/].*[\\/]|\S*[\\/])"
-# A slash before a bare number, as in ins=2/5, is no folder's. Nor is that of Sum/Avg.
-_FOLDERS_OF_A_PATH = re.compile(r"(?<!\S)(?!Sum/)[^\s|\[(]*[/\\](?![\d.]*(?:[\s,\])]|$))")
+# Slashes among figures, as in 12.3%/14.5% or sub=2/del=5, are no folder's. Nor is that of Sum/Avg.
+_FOLDERS_OF_A_PATH = re.compile(
+    r"(?<!\S)(?!Sum/)(?:(?![=:]-?[\d.]+[/\\])[^\s|\[(%])*[/\\](?![-\d.%/]*(?:[\s,\])]|$))"
+)
 _TIME = r"\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?"
 _DAY = r"\d{4}-\d\d-\d\d[T ]"
 _TIME_STAMP = re.compile(rf"\n(?:{_DAY}{_TIME}|\[(?:{_DAY})?{_TIME}\])(?: |(?=\n))")

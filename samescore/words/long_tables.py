@@ -6,9 +6,11 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from samescore.formats.headings import SYSTEM_NAMES
 from samescore.formats.tables import NO_SPEAKER, TableCorpus
+from samescore.words.normalizers import canonical_form
+from samescore.words.spelling import sentences_of
 from scoring_core.corpus import Corpus
 
-MOST_SYSTEMS = 50
+MOST_CONDITIONS = 50
 LEAST_ROWS_PER_UTTERANCE = 1.5
 
 Utterance = tuple[Hashable, int]  # What its rows have in common, and which use of that it is.
@@ -50,8 +52,9 @@ def _best_grid(names: list[str], references: TableCorpus, hypothesis_column: int
     as `noise` may settle it, and then the order of the rows does.
     """
     table = references.table
+    sentences = sentences_of(references.transcripts, references.vocabularies.words.texts())
     shared: list[Sequence[Hashable]] = [
-        [references.transcripts[row].tobytes() for row in range(len(references))],
+        [" ".join(canonical_form(sentence).split()) for sentence in sentences],
         *filter(None, [references.speakers, references.ids if _ids_recur(references) else None]),
     ]
     grid = _grid(names, shared)
@@ -93,21 +96,28 @@ def _part(corpus: Corpus, rows: Iterable[int]) -> Corpus:
 
 
 def note_pooled_rows(references: TableCorpus, hypotheses: Corpus) -> None:
-    """Another column may name systems too, or conditions such as noise, which are pooled."""
+    """For systems that cannot be ranked, and for conditions such as noise."""
+    table = references.table
+    several = [at for at in table.called(SYSTEM_NAMES) if len(set(table.labels(at))) > 1]
+    column = several[0] if several else _column_of_conditions(references)
+    if column is not None and references.speaker_column not in (column, *several):
+        name = table.names[column]
+        hypotheses.notes += (
+            f"The total pools the rows of each {name!r}; --speaker-column {name} gives a score"
+            " for each",
+        )
+
+
+def _column_of_conditions(references: TableCorpus) -> int | None:
+    """One for each of whose values the utterances recur."""
     table = references.table
     if not table.unknown():
-        return
+        return None
     utterances = references.ids or table.labels(references.column)
     count = len(set(utterances))
-    if 1 < count <= len(utterances) / LEAST_ROWS_PER_UTTERANCE:
-        for at in table.unknown():
-            systems = len(set(labels := table.labels(at)))
-            fills_grid = 1 < systems <= MOST_SYSTEMS and 2 * len(labels) > systems * count
-            if fills_grid and len(set(zip(utterances, labels, strict=True))) > 0.9 * len(labels):
-                name = table.names[at]
-                if at != references.speaker_column:
-                    hypotheses.notes += (
-                        f"Utterances recur, once for each {name!r}, and the total pools them all;"
-                        f" --speaker-column {name} gives a score for each",
-                    )
-                return
+    for at in table.unknown() if 1 < count <= len(utterances) / LEAST_ROWS_PER_UTTERANCE else ():
+        values = len(set(labels := table.labels(at)))
+        fills_grid = 1 < values <= MOST_CONDITIONS and 2 * len(labels) > values * count
+        if fills_grid and len(set(zip(utterances, labels, strict=True))) > 0.9 * len(labels):
+            return at
+    return None

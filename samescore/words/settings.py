@@ -53,12 +53,7 @@ class Settings:
             raise SamescoreError("score --characters or --mixed units, not both")
         if self.keep_spaces and not self.characters:
             raise SamescoreError("--keep-spaces needs --characters")
-        if not is_whole_number(self.replications, 0, MOST_REPLICATIONS):
-            raise SamescoreError(
-                f"the replications must be an integer from 0 to {MOST_REPLICATIONS:,}"
-            )
-        if not is_whole_number(self.seed, 1, MOST_SEED):
-            raise SamescoreError(f"the seed must be an integer from 1 to {MOST_SEED:,}")
+        check_resampling(self.replications, self.seed, least_replications=0)
 
     @property
     def unit(self) -> str:
@@ -105,6 +100,14 @@ def make_settings(
         encoding=codecs.lookup(encoding).name,
         **others,
     )
+
+
+def check_resampling(replications: int, seed: int, least_replications: int) -> None:
+    if not is_whole_number(replications, least_replications, MOST_REPLICATIONS):
+        bounds = f"{least_replications} to {MOST_REPLICATIONS:,}"
+        raise SamescoreError(f"the replications must be an integer from {bounds}")
+    if not is_whole_number(seed, 1, MOST_SEED):
+        raise SamescoreError(f"the seed must be an integer from 1 to {MOST_SEED:,}")
 
 
 def is_whole_number(value: Any, least: int, most: int) -> bool:  # noqa: ANN401

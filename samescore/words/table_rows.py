@@ -4,7 +4,7 @@ import posixpath
 from collections import Counter
 from itertools import product
 
-from samescore.formats.headings import HYPOTHESIS_NAMES, ID_NAMES
+from samescore.formats.headings import HYPOTHESIS_NAMES, ID_NAMES, REFERENCE_NAMES, plain_name
 from samescore.formats.reading import decoded
 from samescore.formats.tables import SAMPLE_ROWS, TableCorpus
 from samescore.words.long_tables import note_pooled_rows
@@ -55,6 +55,8 @@ def _refuse_rival_column(corpus: TableCorpus) -> None:
     for at in table.unknown():
         from difflib import SequenceMatcher
 
+        if not set(REFERENCE_NAMES).isdisjoint(plain_name(table.names[at]).split("_")):
+            continue  # Such as `ref_normalized`.
         cells = zip(table.labels(at)[:SAMPLE_ROWS], table.labels(corpus.column), strict=False)
         likeness = [
             SequenceMatcher(None, one[:100].lower(), other[:100].lower()).ratio()

@@ -208,3 +208,10 @@ def test_the_options_know_the_files_that_are_written(sclite, outputs):
     options = Options(arguments.split())
     named = options.input_files() + options.output_files()
     assert sorted(map(os.path.normpath, named)) == sorted(os.listdir())
+
+
+def test_a_piped_system_inside_another_is_refused():
+    tags = "<SYSTEM> <SPEAKER> <SYSTEM> <PATH> </PATH> </SYSTEM> </SPEAKER> </SYSTEM>"
+    argv = ["sclite", "-P", "-o", "pra", "stdout"]
+    done = subprocess.run(argv, input=tags.replace(" ", "\n"), capture_output=True, text=True)
+    assert done.returncode == 1 and ":3: a SYSTEM cannot be inside another" in done.stderr

@@ -102,3 +102,32 @@ def test_one_file_on_both_sides_proves_nothing(write, link):
     link("a", "copy")
     done = samescore("diff", "copy", "a")
     assert (done.returncode, done.stdout) == (2, "") and "are one file" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "said", "old", "new"),
+    [
+        (
+            "align-text --special-symbol= ark:r ark:{} ark,t:-",
+            "u1 a b c\nu2 d e f\n",
+            "u1 a b c\nu2 d f\n",
+            "u1 a b c\nu2 x y\n",
+        ),
+        (
+            "sclite -r r -h {} trn T -i rm -o pra stdout",
+            "a (s-1)\n(s-2)\n(s-3)\n",
+            "a (s-1)\n(s-2)\n",
+            "a (s-1)\n(s-3)\n",
+        ),
+    ],
+)
+def test_last_lines_in_no_known_form_still_count(tmp_path, command, said, old, new):
+    for name, text in (("r", said), ("old", old), ("new", new)):
+        (tmp_path / name).write_text(text)
+    for side in ("old", "new"):
+        printed = subprocess.run(command.format(side).split(), cwd=tmp_path, capture_output=True)
+        (tmp_path / f"{side}.out").write_bytes(printed.stdout)
+    assert samescore("diff", "old.out", "new.out", cwd=tmp_path).returncode == 1
+    for side, status in (("old", 0), ("new", 1)):
+        expect = ("diff", "--expect", "old.out", "--", *command.format(side).split())
+        assert samescore(*expect, cwd=tmp_path).returncode == status

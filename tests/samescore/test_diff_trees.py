@@ -258,3 +258,32 @@ def test_another_scorers_total_that_moved_is_a_difference(line):
     assert compare_trees("old", "new").verdict == "different"
     Path("new/other").unlink()
     assert compare_trees("old", "new").verdict == "different"
+
+
+def test_a_score_that_another_program_logs_is_compared():
+    line = b"LOG (score[5.5]:main():s.cc:1) %%CER %b [ 12 / 100 ]\n"
+    assert not compared("s.log", b"#\n" + line % b"12.30", b"#\n" + line % b"45.60").same
+
+
+@pytest.mark.parametrize(
+    "line", [b"dev/test WER: %b%%/14.5%%", b"WER 1.0 sub=%b/del=3", b"WER 1.0 %b/1/2"]
+)
+def test_figures_between_slashes_are_not_taken_for_folders(line):
+    old, new = (WER + line % figure + b"\n" for figure in (b"12.3", b"99.9"))
+    assert not compared("RESULTS", old, new, ignore_paths=True).same
+
+
+def test_a_column_added_to_an_alignment_csv_is_compared():
+    heading, *rows = CSV.splitlines()
+    old, new = (
+        b"\n".join([b"twv," + heading, *(twv + b"," + row for row in rows)])
+        for twv in (b"0.9", b"0.1")
+    )
+    assert not compared("ali.csv", old, new).same
+
+
+def test_include_and_exclude_take_the_same_files():
+    write({"old/decode/x_wer": WER, "new/decode/x_wer": CENSREC})
+    for pattern, is_taken in (("decode", True), ("x_*", True), ("decode*wer", False)):
+        assert compare_trees("old", "new", include=[pattern, "wer_7"]).same != is_taken
+        assert compare_trees("old", "new", exclude=[pattern]).same == is_taken

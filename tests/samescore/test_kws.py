@@ -108,7 +108,9 @@ def test_json_holds_what_the_api_returns():
         ("ref.hits hyp.hits --duration 99 --csv ref.hits", "which is an input"),
         ("ref.hits hyp.hits --duration 99 --csv a.png --plot a.png", "the same file"),
         ("ref.hits hyp.hits hyp.hits --duration 99 --csv out.csv", "one system"),
-        ("ref.hits hyp.hits hyp.hits --duration 99 --replications 0", "at least 1"),
+        ("ref.hits hyp.hits hyp.hits --duration 99 --replications 0", "from 1 to"),
+        ("ref.hits hyp.hits hyp.hits --duration 99 --replications 9999999999", "from 1 to"),
+        ("ref.hits hyp.hits hyp.hits --duration 99 --seed -1", "the seed"),
         ("../kws-nist/ref.rttm ../kws-nist/new.xml --duration 99", "with --ecf and --kwlist"),
     ],
 )
@@ -237,3 +239,11 @@ def test_hit_lists_may_be_compressed(tmp_path):
     packed = tmp_path / "result.1.gz"
     packed.write_bytes(gzip.compress((EXAMPLES / "hyp.hits").read_bytes()))
     assert round(kws(EXAMPLES / "ref.hits", packed, 3600).atwv, 4) == 0.2331
+
+
+def test_a_cost_that_overflows_is_refused(tmp_path):
+    (tmp_path / "ref").write_text("K 1 10 20 1\nK 1 30 40 1\n")
+    (tmp_path / "hyp").write_text("K 2 10 20 1\n")
+    options = ["--duration", "2.5", "--false-alarm-cost", "3e34", "--json"]
+    done = samescore("kws", "ref", "hyp", *options, cwd=tmp_path)
+    assert done.returncode == 2 and "overflows" in done.stderr

@@ -98,3 +98,12 @@ def test_baselines_that_are_named_alike_pair_by_name():
         ("snr5", 95),
         ("snr10", 90),
     ]
+
+
+def test_a_partial_score_is_named(tmp_path):
+    (tmp_path / "wer_7").write_text(
+        "%WER 0.00 [ 0 / 3, 0 ins, 0 del, 0 sub ] [PARTIAL]\n%SER 0.00 [ 0 / 1 ]\n"
+        "Scored 1 sentences, 2 not present in hyp.\n"
+    )
+    done = samescore("table", "wer_7", cwd=tmp_path)
+    assert "100.00" in done.stdout and "[PARTIAL], in wer_7" in done.stderr

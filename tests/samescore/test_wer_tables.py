@@ -309,7 +309,18 @@ def test_rows_that_recur_for_another_reason_are_pooled_with_advice():
     table = long_table("id,noise,ref,hyp")
     assert "--speaker-column noise" in wer(table).advice[0]
     assert wer(table, speaker_column="noise").advice == ()
-    assert wer(long_table("seconds,model,ref,hyp", "1.5", [(0, "large")])).counts.utterances == 5
+    unlike = wer(long_table("seconds,model,ref,hyp", "1.5", [(0, "large")]))
+    assert unlike.counts.utterances == 5 and "--speaker-column model" in unlike.advice[0]
+
+
+def test_a_column_of_file_names_is_not_scored_as_words():
+    with pytest.raises(InputError, match=r"a.csv:2: in 'truth', these are the names of files"):
+        wer(saved("a.csv", "pred,truth\nh/1.txt,r/1.txt\n"))
+
+
+def test_a_column_named_for_the_references_is_no_rival_to_the_hypotheses():
+    table = saved("a.csv", "reference,transcript,ref_normalized\nA b c.,a b d,a b c\n")
+    assert wer(table).counts.hits == 1
 
 
 @pytest.mark.parametrize(
@@ -319,6 +330,15 @@ def test_rows_that_recur_for_another_reason_are_pooled_with_advice():
         ("id,ref,hyp,wer", "Average WER:,,25 %", 1),
         ("id,ref,hyp,wer", "mean,,,0.25\nstd,nan,,0.1", 2),
         ("id,ref,hyp,wer", ",,,0.25", 1),
+        ("id,ref,hyp,wer", "AVERAGE,-,N/A,0.25", 1),
+        ("id,ref,hyp,wer", "OVERALL,ALL,ALL,0.25", 1),
+        ("id,ref,hyp,wer", "Corpus WER (%),25,,", 1),
+        ("id,ref,hyp,wer", "TOTAL,,,0.25\nSamples,2,,", 2),
+        ("id,ref,hyp,wer", ",,,\n字数,2,,\n错误,1,,", 2),
+        ("id,ref,hyp,wer", "\n字数,2", 1),
+        ("id,ref,hyp,wer", ",,,\nu9,42,42,0", 0),
+        ("id,ref,hyp,wer", "mean_7.wav,42,,1", 0),
+        ("ref,hyp,wer,seconds", "The total is too high,,1.0,2", 0),
         ("id,ref,hyp,wer", "u9,total,,1.0", 0),
         ("id,ref,hyp,wer", "sum,5,5,0", 0),
         ("id,ref,hyp,wer", "u9,,,0", 0),
@@ -335,7 +355,7 @@ def test_rows_of_totals_below_a_table_are_no_utterances(heading, rows, left_out)
     first = "u1,a b,a,0.5" if heading.startswith("id") else "a b,a,0.5,2"
     named = {"ref_column": "said", "hyp_column": "heard"} if "said" in heading else {}
     result = wer(saved("a.csv", f"{heading}\n{first}\n{rows}\n"), **named)
-    assert result.counts.utterances == 1 + len(rows.split("\n")) - left_out
+    assert result.counts.utterances == 1 + len(rows.strip(",\n").split("\n")) - left_out
     assert result.advice == (f"Rows of totals in a.csv, left out: {left_out}",) * bool(left_out)
 
 
