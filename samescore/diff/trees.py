@@ -5,7 +5,6 @@ import os
 import stat
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatch
-from itertools import accumulate
 
 from samescore.diff.contents import compare_contents
 from samescore.diff.findings import Comparison, Difference, DiffOptions, merged
@@ -67,7 +66,9 @@ def _matches(name: str, patterns: Sequence[str]) -> bool:
 
 def _within(name: str, patterns: Sequence[str]) -> bool:
     """Whether a pattern takes in the file, or a folder above it."""
-    return any(_matches(path, patterns) for path in accumulate(name.split("/"), "{}/{}".format))
+    return any(
+        fnmatch(f"/{name}", f"*/{pattern}{inside}") for pattern in patterns for inside in ("", "/*")
+    )
 
 
 def _files(

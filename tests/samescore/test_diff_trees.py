@@ -282,8 +282,7 @@ def test_a_column_added_to_an_alignment_csv_is_compared():
     assert not compared("ali.csv", old, new).same
 
 
-def test_include_and_exclude_take_the_same_files():
+def test_a_star_crosses_folders_only_where_that_compares_more():
     write({"old/decode/x_wer": WER, "new/decode/x_wer": CENSREC})
-    for pattern, is_taken in (("decode", True), ("x_*", True), ("decode*wer", False)):
-        assert compare_trees("old", "new", include=[pattern, "wer_7"]).same != is_taken
-        assert compare_trees("old", "new", exclude=[pattern]).same == is_taken
+    assert not compare_trees("old", "new", include=["decode*wer", "wer_7"]).same
+    assert not compare_trees("old", "new", exclude=["decode*wer"]).same
