@@ -15,7 +15,7 @@ if cython.compiled:
 else:
     from typing import TypeAlias
 
-    from scoring_core.runtime.primitives import Byte, Index, Int32s
+    from scoring_core.runtime.primitives import Byte, Index, Int32s, Void, prefetch
 
     UInt16s: TypeAlias = Int32s
     WordIds: TypeAlias = "bytearray | Int32s"  # A function is compiled once for each.
@@ -65,9 +65,32 @@ class Kernel:
         pair: Index
         with cython.nogil:
             for pair in range(first, last):
+                if (
+                    pair + 4 < last
+                ):  # A shuffled side would stall on each pair: 4% of sclite-corpus.
+                    _prefetch_ends(
+                        self.reference,
+                        self.reference_starts[pair + 4],
+                        self.reference_ends[pair + 4],
+                    )
+                    _prefetch_ends(
+                        self.hypothesis,
+                        self.hypothesis_starts[pair + 4],
+                        self.hypothesis_ends[pair + 4],
+                    )
                 if self.hits[pair] < 0:
                     left += 1 - _align_pair(self, pair)
         return left == 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _prefetch_ends(tokens: Int32s, start: Index, end: Index) -> Void:
+    if start < end:
+        prefetch(tokens[start])
+        prefetch(tokens[end - 1])
 
 
 @cython.cfunc

@@ -109,11 +109,11 @@ class Vocabulary:
         return self._size
 
     def intern(self, word: bytes) -> int:
-        return self._id(word, 0, len(word), True) - 1
+        return self._one_id(word, True)
 
     def find(self, word: bytes) -> int:
         """The word's id, or -1."""
-        return self._id(word, 0, len(word), False) - 1
+        return self._one_id(word, False)
 
     def intern_spans(self, data: Bytes, spans: Int64s, count: Index) -> array[int]:
         """The ids of `count` words of `data`. `spans` holds a start and an end for each."""
@@ -159,14 +159,18 @@ class Vocabulary:
         return self.text(), offsets
 
     @cython.cfunc
+    def _one_id(self, word: Bytes, add: cython.bint) -> int:
+        return self._id(word, 0, len(word), _fingerprint(word, 0, len(word)), add) - 1
+
+    @cython.cfunc
     def _ids(self, data: Bytes, spans: Int64s, count: Index, add: cython.bint) -> array[int]:
         """Most words are short, known and in the first slot tried. Short loops without branches
         settle those, so that their cache misses overlap. The others get a full search. This takes
-        6% off sentences-corpus.
+        a tenth off sentences-corpus and sclite-corpus.
         """
         result = INT32 * count
         ids: Int32s = result
-        shorts = cython.declare(cython.ulonglong[256])  # type: ignore[misc, valid-type]
+        prints = cython.declare(cython.ulonglong[256])  # type: ignore[misc, valid-type]
         others = cython.declare(cython.int[256])  # type: ignore[misc, valid-type]
         first: Index
         index: Index
@@ -175,8 +179,8 @@ class Vocabulary:
             size: Index = min(count - first, 256)
             for at in range(size):
                 index = first + at
-                shorts[at] = _short_fingerprint(data, spans[2 * index], spans[2 * index + 1])
-                others[at] = _scrambled(shorts[at]) >> self._shift
+                prints[at] = _short_fingerprint(data, spans[2 * index], spans[2 * index + 1])
+                others[at] = _scrambled(prints[at]) >> self._shift
                 prefetch(self._slots[others[at]])
             for at in range(size):
                 ids[first + at] = self._slots[others[at]] - 1
@@ -184,18 +188,32 @@ class Vocabulary:
             other_count: Index = 0
             for at in range(size):
                 others[other_count] = first + at
-                other_count += self._fingerprints[ids[first + at] + 1] != shorts[at]
+                other_count += self._fingerprints[ids[first + at] + 1] != prints[at]
+            # Each loop asks for what the next one reads: a slot, its word's place, and that word.
             for at in range(other_count):
                 index = others[at]
-                ids[index] = self._id(data, spans[2 * index], spans[2 * index + 1], add) - 1
+                prints[at] = _fingerprint(data, spans[2 * index], spans[2 * index + 1])
+                prefetch(self._slots[_scrambled(prints[at]) >> self._shift])
+            for at in range(other_count):
+                index = ids[others[at]] = self._slots[_scrambled(prints[at]) >> self._shift]
+                prefetch(self._fingerprints[index])
+                prefetch(self._offsets[index])
+            for at in range(other_count):
+                prefetch(self._text[self._offsets[max(ids[others[at]] - 1, 0)]])
+            for at in range(other_count):
+                index = others[at]
+                ids[index] = (
+                    self._id(data, spans[2 * index], spans[2 * index + 1], prints[at], add) - 1
+                )
         return result
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(-1)
-    def _id(self, data: Bytes, start: Index, end: Index, add: cython.bint) -> Index:
+    def _id(
+        self, data: Bytes, start: Index, end: Index, fingerprint: UInt64, add: cython.bint
+    ) -> Index:
         """The id plus one, or 0."""
-        fingerprint: UInt64 = _fingerprint(data, start, end)
         slot: Index = _scrambled(fingerprint) >> self._shift
         found: Index = self._slots[slot]
         while found and not (
