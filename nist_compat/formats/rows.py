@@ -23,8 +23,7 @@ else:
         Int32s,
         Int64s,
         MutableBytes,
-        UInt64,
-        eight_bytes,
+        find_byte,
         is_digit,
         is_space,
         put_bytes,
@@ -66,7 +65,7 @@ class Rows:
         line: Index = 0
         start: Index = 0
         while start < len(data):
-            end: Index = _line_end(data, start)
+            end: Index = find_byte(data, ord("\n"), start)
             line += 1
             if may_start_comment[data[start]] and text[start : start + 2].startswith(comments):
                 self.comments.append(text[start:end])
@@ -261,26 +260,12 @@ def _odd_time(field: bytes) -> float:
 @cython.exceptval(check=False)
 def _most_rows(data: Bytes) -> Index:
     """The number of lines that are not empty."""
-    count: cython.int = len(data) > 0 and data[0] != ord("\n")
-    at: Index
-    for at in range(1, len(data)):
-        count += (data[at - 1] == ord("\n")) & (data[at] != ord("\n"))
+    count: Index = 0
+    at: Index = 0
+    while at < len(data):
+        count += data[at] != ord("\n")
+        at = find_byte(data, ord("\n"), at) + 1
     return count
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _line_end(data: Bytes, at: Index) -> Index:
-    ones: UInt64 = 0x0101010101010101
-    while at + 8 <= len(data):  # Eight bytes at a time, until one is a line feed.
-        others: UInt64 = eight_bytes(data, at) ^ ones * ord("\n")
-        if (others - ones) & ~others & ones << 7:
-            break
-        at += 8
-    while at < len(data) and data[at] != ord("\n"):
-        at += 1
-    return at
 
 
 @cython.cfunc

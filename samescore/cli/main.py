@@ -23,6 +23,9 @@ def run() -> None:
         arguments = with_command_marked(arguments)
     gc.freeze()
     gc.enable()
-    # Given its arguments, typer does not expand wildcards on Windows. It would also expand
-    # those of a command after `--`, such as HResults' `-e ??? sil`.
-    guarded(app)(args=arguments, prog_name="samescore")
+    try:
+        # Given its arguments, typer does not expand wildcards on Windows. It would also expand
+        # those of a command after `--`, such as HResults' `-e ??? sil`.
+        guarded(app)(args=arguments, prog_name="samescore")
+    finally:
+        gc.freeze()  # Python's last search for garbage would be a seventh of a large CSV's time.

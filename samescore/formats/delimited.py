@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice, product
+from operator import itemgetter
 
 from samescore.formats.headings import ID_NAMES, TEXT_ROLES, is_known, plain_name, role
 from samescore.formats.reading import Input, decoded, encoded
@@ -130,7 +131,8 @@ def _table(
     numbered: list[Row], names: list[str], roles: list[str], delimiter: str, source: str
 ) -> Table:
     width = len(names)
-    for line, row in numbered:
+    rows = [row for _, row in numbered]
+    for line, row in numbered if set(map(len, rows)) != {width} else ():
         if len(row) == width - 1 and delimiter == "\t":  # Editors drop a tab at a line's end.
             row.append("")
         if len(row) != width and (len(row) < width or any(map(str.strip, row[width:]))):
@@ -140,7 +142,7 @@ def _table(
             raise InputError(problem, source, line)
 
     def column(at: int) -> list[str]:
-        return [row[at] for _, row in numbered]
+        return list(map(itemgetter(at), rows))
 
     return Table(source, names, column, lambda row: numbered[row][0], roles)
 

@@ -1,5 +1,5 @@
 # What the compiler reads in place of primitives.py, which says what each name does.
-from libc.string cimport memcpy
+from libc.string cimport memchr, memcpy
 
 cdef extern from "Python.h":
     bytes PyBytes_FromStringAndSize(const char* data, Py_ssize_t size)
@@ -46,6 +46,10 @@ cdef inline UInt64 eight_bytes(Bytes data, Index at) noexcept nogil:
 
 cdef inline void put_eight_bytes(MutableBytes data, Index at, UInt64 value) noexcept nogil:
     memcpy(&data[at + 7] - 7, &value, 8)
+
+cdef inline Index find_byte(Bytes data, Byte wanted, Index at) noexcept nogil:
+    cdef const Byte* found = <const Byte*>memchr(&data[at], wanted, data.shape[0] - at)
+    return data.shape[0] if found == NULL else found - &data[0]
 
 cdef inline bytes bytes_between(Bytes data, Index start, Index end):
     return PyBytes_FromStringAndSize(<const char*>&data[end - 1] + 1 - (end - start), end - start) \

@@ -46,6 +46,13 @@ def prefetch(item: int) -> None:
     """Compiled, it asks for an array's item to be brought into the cache, and does not wait."""
 
 
+def find_byte(data: Bytes, wanted: Byte, at: Index) -> Index:
+    """Where it next stands, or else the length. `at` must be inside the data."""
+    while at < len(data) and data[at] != wanted:
+        at += 1
+    return at
+
+
 def bytes_between(data: Bytes, start: Index, end: Index) -> bytes:
     """Compiled, it makes no other object on the way."""
     return bytes(data[start:end])

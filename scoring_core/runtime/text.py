@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 DOS_END_OF_FILE = b"\x1a"
 _MARKS = [(mark, mark[:1]) for mark in (DOS_END_OF_FILE, BYTE_ORDER_MARK)]
+LONG_TEXT_BYTES = 1 << 22  # Past this, deleting one byte is worth an import: 5% of a large CSV.
 HEAD_BYTES = 4096  # How far into a file a header or a signature is looked for.
 
 
@@ -43,7 +44,14 @@ def refuse_utf16(start: bytes, source: str | bytes) -> None:
 
 def with_line_feeds(data: bytes) -> bytes:
     """CRLF and a lone CR each become a line feed."""
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if ord("\r") in data else data
+    if ord("\r") not in data:
+        return data
+    if len(data) > LONG_TEXT_BYTES:
+        import re
+
+        if not re.search(b"\r(?!\n)", data):
+            return data.replace(b"\r", b"")
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def without_marks(data: Text) -> Text:
