@@ -65,19 +65,7 @@ class Kernel:
         pair: Index
         with cython.nogil:
             for pair in range(first, last):
-                if (
-                    pair + 4 < last
-                ):  # A shuffled side would stall on each pair: 4% of sclite-corpus.
-                    _prefetch_ends(
-                        self.reference,
-                        self.reference_starts[pair + 4],
-                        self.reference_ends[pair + 4],
-                    )
-                    _prefetch_ends(
-                        self.hypothesis,
-                        self.hypothesis_starts[pair + 4],
-                        self.hypothesis_ends[pair + 4],
-                    )
+                _prefetch_pair(self, min(pair + 4, last - 1))
                 if self.hits[pair] < 0:
                     left += 1 - _align_pair(self, pair)
         return left == 0
@@ -87,10 +75,14 @@ class Kernel:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _prefetch_ends(tokens: Int32s, start: Index, end: Index) -> Void:
-    if start < end:
-        prefetch(tokens[start])
-        prefetch(tokens[end - 1])
+def _prefetch_pair(kernel: Kernel, pair: Index) -> Void:
+    """A shuffled side would otherwise miss the cache at both ends of each transcript."""
+    if kernel.reference_starts[pair] < kernel.reference_ends[pair]:
+        prefetch(kernel.reference[kernel.reference_starts[pair]])
+        prefetch(kernel.reference[kernel.reference_ends[pair] - 1])
+    if kernel.hypothesis_starts[pair] < kernel.hypothesis_ends[pair]:
+        prefetch(kernel.hypothesis[kernel.hypothesis_starts[pair]])
+        prefetch(kernel.hypothesis[kernel.hypothesis_ends[pair] - 1])
 
 
 @cython.cfunc

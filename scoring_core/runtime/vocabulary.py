@@ -170,7 +170,7 @@ class Vocabulary:
         """
         result = INT32 * count
         ids: Int32s = result
-        prints = cython.declare(cython.ulonglong[256])  # type: ignore[misc, valid-type]
+        keys = cython.declare(cython.ulonglong[256])  # type: ignore[misc, valid-type]
         others = cython.declare(cython.int[256])  # type: ignore[misc, valid-type]
         first: Index
         index: Index
@@ -179,8 +179,8 @@ class Vocabulary:
             size: Index = min(count - first, 256)
             for at in range(size):
                 index = first + at
-                prints[at] = _short_fingerprint(data, spans[2 * index], spans[2 * index + 1])
-                others[at] = _scrambled(prints[at]) >> self._shift
+                keys[at] = _short_fingerprint(data, spans[2 * index], spans[2 * index + 1])
+                others[at] = _scrambled(keys[at]) >> self._shift
                 prefetch(self._slots[others[at]])
             for at in range(size):
                 ids[first + at] = self._slots[others[at]] - 1
@@ -188,14 +188,14 @@ class Vocabulary:
             other_count: Index = 0
             for at in range(size):
                 others[other_count] = first + at
-                other_count += self._fingerprints[ids[first + at] + 1] != prints[at]
+                other_count += self._fingerprints[ids[first + at] + 1] != keys[at]
             # Each loop asks for what the next one reads: a slot, its word's place, and that word.
             for at in range(other_count):
                 index = others[at]
-                prints[at] = _fingerprint(data, spans[2 * index], spans[2 * index + 1])
-                prefetch(self._slots[_scrambled(prints[at]) >> self._shift])
+                keys[at] = _fingerprint(data, spans[2 * index], spans[2 * index + 1])
+                prefetch(self._slots[_scrambled(keys[at]) >> self._shift])
             for at in range(other_count):
-                index = ids[others[at]] = self._slots[_scrambled(prints[at]) >> self._shift]
+                index = ids[others[at]] = self._slots[_scrambled(keys[at]) >> self._shift]
                 prefetch(self._fingerprints[index])
                 prefetch(self._offsets[index])
             for at in range(other_count):
@@ -203,7 +203,7 @@ class Vocabulary:
             for at in range(other_count):
                 index = others[at]
                 ids[index] = (
-                    self._id(data, spans[2 * index], spans[2 * index + 1], prints[at], add) - 1
+                    self._id(data, spans[2 * index], spans[2 * index + 1], keys[at], add) - 1
                 )
         return result
 
