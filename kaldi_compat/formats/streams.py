@@ -44,7 +44,8 @@ def read_source(source: str) -> tuple[Text, int]:
 
 def _wait_status(command: Popen[bytes]) -> int:
     """As C's `wait` gives it."""
-    return command.wait() << 8 if command.wait() >= 0 else -command.wait()
+    status = command.wait()
+    return status << 8 if status >= 0 else -status
 
 
 def command_failure(wait_status: int) -> str:

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from samescore.cli.diff_report import print_document, print_findings
-from samescore.cli.failures import TROUBLE
 from samescore.cli.terminal import progress_bar
 from samescore.diff.findings import Comparison, DiffOptions
 from samescore.wording import printable
 from scoring_core.errors import SamescoreError
+from scoring_core.runtime.process import TROUBLE
 
 STATUSES = {"same": 0, "different": 1, "trouble": TROUBLE}
 _RUNS = ("--expect", "--legacy")

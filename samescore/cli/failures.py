@@ -8,9 +8,7 @@ from typing import NoReturn, ParamSpec
 
 from samescore.wording import printable
 from scoring_core.errors import SamescoreError
-from scoring_core.runtime.process import INTERRUPTED, PIPE_CLOSED
-
-TROUBLE = 2
+from scoring_core.runtime.process import INTERRUPTED, PIPE_CLOSED, TROUBLE
 
 Arguments = ParamSpec("Arguments")
 

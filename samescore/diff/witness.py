@@ -22,9 +22,8 @@ from samescore.diff.programs import LEGACY_RUN, Run, legacy_program, run_legacy,
 from samescore.diff.records import Orders, write_record
 from samescore.drop_ins import DropIn
 from scoring_core.errors import SamescoreError
-from scoring_core.runtime.process import PIPE_CLOSED
+from scoring_core.runtime.process import PIPE_CLOSED, TROUBLE
 
-TROUBLE = 2
 Main = Callable[[list[str]], int]
 
 

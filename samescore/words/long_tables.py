@@ -29,14 +29,18 @@ def split_by_system(
         return None
     cells = zip(*map(table.labels, columns), strict=True)
     names = ["/".join(filter(None, parts)) or NO_SPEAKER for parts in cells]
-    grid = _best_grid(names, references, hypotheses.column)
+    if len(set(names)) < 2:
+        return None
+    # Ids that do not recur only number the rows.
+    ids_recur = len(set(references.ids or ())) < len(references.ids or ())
+    grid = _best_grid(names, references, ids_recur, hypotheses.column)
     first_rows = _first_rows(grid)
     said = _part(references, first_rows.values())
     is_full = len(references) == len(grid) * len(said)
     # Where some rows are lacking, only ids show that the others are of the same recordings.
     has_ids = said.ids and len(set(said.ids)) == len(said)
     recur = len(references) >= LEAST_ROWS_PER_UTTERANCE * len(said)
-    if len(grid) < 2 or not (is_full or (recur and has_ids and _ids_recur(references))):
+    if not (is_full or (recur and has_ids and ids_recur)):
         return None
     hypotheses.format_details += f", systems from {'/'.join(table.names[at] for at in columns)}"
     systems = {}
@@ -47,7 +51,9 @@ def split_by_system(
     return said, systems
 
 
-def _best_grid(names: list[str], references: TableCorpus, hypothesis_column: int) -> Grid:
+def _best_grid(
+    names: list[str], references: TableCorpus, use_ids: bool, hypothesis_column: int
+) -> Grid:
     """An utterance's rows agree in words, id and speaker. If that leaves a choice, a column such
     as `noise` may settle it, and then the order of the rows does.
     """
@@ -55,14 +61,17 @@ def _best_grid(names: list[str], references: TableCorpus, hypothesis_column: int
     sentences = sentences_of(references.transcripts, references.vocabularies.words.texts())
     shared: list[Sequence[Hashable]] = [
         [" ".join(canonical_form(sentence).split()) for sentence in sentences],
-        *filter(None, [references.speakers, references.ids if _ids_recur(references) else None]),
+        *filter(None, [references.speakers, references.ids if use_ids else None]),
     ]
     grid = _grid(names, shared)
+    utterances = _first_rows(grid)
     for at in table.unknown():
-        if at != hypothesis_column and any(use > 1 for _, use in _first_rows(grid)):
-            finer = _grid(names, [*shared, table.labels(at)])
-            if len(_first_rows(finer)) == len(_first_rows(grid)):
-                grid, shared = finer, [*shared, table.labels(at)]
+        if at != hypothesis_column and any(use > 1 for _, use in utterances):
+            finer_shared = [*shared, table.labels(at)]
+            finer_grid = _grid(names, finer_shared)
+            finer_utterances = _first_rows(finer_grid)
+            if len(finer_utterances) == len(utterances):
+                shared, grid, utterances = finer_shared, finer_grid, finer_utterances
     return grid
 
 
@@ -80,11 +89,6 @@ def _first_rows(grid: Grid) -> dict[Utterance, int]:
     for rows in grid.values():
         first_rows |= {key: row for key, row in rows.items() if key not in first_rows}
     return first_rows
-
-
-def _ids_recur(corpus: Corpus) -> bool:
-    """If not, they only number the rows."""
-    return len(set(corpus.ids or ())) < len(corpus.ids or ())
 
 
 def _part(corpus: Corpus, rows: Iterable[int]) -> Corpus:
@@ -111,11 +115,14 @@ def note_pooled_rows(references: TableCorpus, hypotheses: Corpus) -> None:
 def _column_of_conditions(references: TableCorpus) -> int | None:
     """One for each of whose values the utterances recur."""
     table = references.table
-    if not table.unknown():
+    columns = table.unknown()
+    if not columns:
         return None
     utterances = references.ids or table.labels(references.column)
     count = len(set(utterances))
-    for at in table.unknown() if 1 < count <= len(utterances) / LEAST_ROWS_PER_UTTERANCE else ():
+    if not 1 < count <= len(utterances) / LEAST_ROWS_PER_UTTERANCE:
+        return None
+    for at in columns:
         values = len(set(labels := table.labels(at)))
         fills_grid = 1 < values <= MOST_CONDITIONS and 2 * len(labels) > values * count
         if fills_grid and len(set(zip(utterances, labels, strict=True))) > 0.9 * len(labels):

@@ -17,8 +17,7 @@ IDS_SHOWN = 5
 
 def pair(references: Corpus, hypotheses: Corpus, settings: Settings) -> Pairing:
     match_rows(references, hypotheses)
-    if "sentences" in (references.format_name, hypotheses.format_name):
-        _drop_final_blank_lines(references, hypotheses)
+    _drop_final_blank_lines(references, hypotheses)
     try:
         pairing = _loosely(references, hypotheses, comparable(settings))
     except MissingIdsError as error:

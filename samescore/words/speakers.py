@@ -44,8 +44,7 @@ def _as_written(
     settings: Settings,
     reading: Reading,
 ) -> Sequence[str]:
-    given = (listed is not None, mask is not None, pattern is not None)
-    if sum(given, reading.columns.speaker is not None) > 1:
+    if sum(option is not None for option in (listed, mask, pattern, reading.columns.speaker)) > 1:
         raise SamescoreError("give one of a list of speakers, a mask, a pattern and a column")
 
     def only_chosen(items: Sequence[str]) -> Sequence[str]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import NoReturn
 
+TROUBLE = 2  # The status of `samescore` when it can give no answer.
 # What a shell reports for a program killed by SIGINT or SIGPIPE, as the legacy tools are.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
