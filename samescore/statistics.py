@@ -104,7 +104,7 @@ def p_values(ratios: Sequence[Ratio], replications: int, seed: int) -> list[floa
     tries = 1 << max(flips.units - 1, 0)  # Flipping every unit gives the same gaps as none.
     patterns: Iterable[int] = range(tries)
     if tries > replications + 1:
-        tries, coins = replications + 1, Random(seed).getrandbits
+        tries, coins = replications + 1, Random(int(seed)).getrandbits
         patterns = (coins(flips.units) if tried else 0 for tried in range(tries))
     counts = flips.count_as_great(patterns)
     values, most = [1.0] * len(ratios), 0

@@ -14,7 +14,6 @@ Words = str | Iterable[str]
 
 MODES = ("all", "present", "strict")
 MOST_REPLICATIONS = 1_000_000
-MOST_SEED = 2**31 - 2
 LONGEST_SIGNED_LIST = 60  # Characters. A longer list appears as its digest.
 
 
@@ -103,15 +102,14 @@ def make_settings(
 
 
 def check_resampling(replications: int, seed: int, least_replications: int) -> None:
-    if not is_whole_number(replications, least_replications, MOST_REPLICATIONS):
+    if not (
+        hasattr(replications, "__index__")
+        and least_replications <= index(replications) <= MOST_REPLICATIONS
+    ):
         bounds = f"{least_replications} to {MOST_REPLICATIONS:,}"
         raise SamescoreError(f"the replications must be an integer from {bounds}")
-    if not is_whole_number(seed, 1, MOST_SEED):
-        raise SamescoreError(f"the seed must be an integer from 1 to {MOST_SEED:,}")
-
-
-def is_whole_number(value: Any, least: int, most: int) -> bool:  # noqa: ANN401
-    return hasattr(value, "__index__") and least <= index(value) <= most
+    if not hasattr(seed, "__index__"):
+        raise SamescoreError("the seed must be an integer")
 
 
 def _phrases(words: Words) -> tuple[str, ...]:

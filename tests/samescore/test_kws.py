@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 
+import numpy
 import pytest
 
 from kaldi_compat.formats.csv_writer import HEADER
@@ -110,7 +111,6 @@ def test_json_holds_what_the_api_returns():
         ("ref.hits hyp.hits hyp.hits --duration 99 --csv out.csv", "one system"),
         ("ref.hits hyp.hits hyp.hits --duration 99 --replications 0", "from 1 to"),
         ("ref.hits hyp.hits hyp.hits --duration 99 --replications 9999999999", "from 1 to"),
-        ("ref.hits hyp.hits hyp.hits --duration 99 --seed -1", "the seed"),
         ("../kws-nist/ref.rttm ../kws-nist/new.xml --duration 99", "with --ecf and --kwlist"),
     ],
 )
@@ -183,6 +183,12 @@ def search(found):
     """One reference for each of ten keywords, of which the first few are found."""
     references = [(f"k{n}", 1, 0, 50, 1) for n in range(10)]
     return kws(references, references[:found], 10_000)
+
+
+@pytest.mark.parametrize("seed", [0, -1, 2**40, numpy.int64(7)])
+def test_any_integer_seeds_a_ranking(seed):
+    ranking = rank_kws([search(10), search(2)], replications=50, seed=seed)
+    assert 1 / 51 <= ranking[1].against_best.p_value < 0.1
 
 
 def test_a_ranking_tests_each_system_against_the_best():

@@ -162,7 +162,7 @@ def test_ids_that_do_not_match_are_shown_from_each_side():
         ("a", "a", {"speaker_pattern": "1"}, "needs a group"),
         ("a", "a", {"speaker_pattern": "(x)?"}, "finds no speaker in the utterance id '1'"),
         ("a", "a", {"encoding": "x"}, "no text encoding"),
-        ("a", "a", {"seed": 0}, "seed"),
+        ("a", "a", {"seed": 0.5}, "seed"),
         ("a", "a", {"replications": 10**9}, "replications"),
         ("a", "a", {"speakers": {}}, "no speaker for 1 of the 1"),
         ("a", "a", {"speakers": ["a", "b"]}, "there are 2 for 1"),
