@@ -2,25 +2,14 @@
 
 from __future__ import annotations
 
+FIELDS = ("hits", "substitutions", "deletions", "insertions", "utterances", "wrong_utterances")
+
 
 class Counts:
     """Frozen totals. They add with `+`, so the parts of a split job merge exactly."""
 
     # Written out because the drop-ins have no time to import dataclasses.
-    __slots__ = (  # noqa: RUF023 (the constructor's order)
-        "hits",
-        "substitutions",
-        "deletions",
-        "insertions",
-        "utterances",
-        "wrong_utterances",
-    )
-    hits: int
-    substitutions: int
-    deletions: int
-    insertions: int
-    utterances: int
-    wrong_utterances: int
+    __slots__ = ("_values",)
 
     def __init__(
         self,
@@ -31,23 +20,42 @@ class Counts:
         utterances: int = 0,
         wrong_utterances: int = 0,
     ) -> None:
-        # Six calls take half the time of a loop, and 100,000 speakers have a Counts each.
-        put = object.__setattr__
-        put(self, "hits", hits)
-        put(self, "substitutions", substitutions)
-        put(self, "deletions", deletions)
-        put(self, "insertions", insertions)
-        put(self, "utterances", utterances)
-        put(self, "wrong_utterances", wrong_utterances)
+        self._values = hits, substitutions, deletions, insertions, utterances, wrong_utterances
+
+    @property
+    def hits(self) -> int:
+        return self._values[0]
+
+    @property
+    def substitutions(self) -> int:
+        return self._values[1]
+
+    @property
+    def deletions(self) -> int:
+        return self._values[2]
+
+    @property
+    def insertions(self) -> int:
+        return self._values[3]
+
+    @property
+    def utterances(self) -> int:
+        return self._values[4]
+
+    @property
+    def wrong_utterances(self) -> int:
+        return self._values[5]
 
     @property
     def words(self) -> int:
         """The number of reference words."""
-        return self.hits + self.substitutions + self.deletions
+        hits, substitutions, deletions, _, _, _ = self._values
+        return hits + substitutions + deletions
 
     @property
     def errors(self) -> int:
-        return self.substitutions + self.deletions + self.insertions
+        _, substitutions, deletions, insertions, _, _ = self._values
+        return substitutions + deletions + insertions
 
     @property
     def correct_utterances(self) -> int:
@@ -75,32 +83,23 @@ class Counts:
     def _rate(self, part: int, whole: int) -> float:
         return part / (whole or 1) if part or whole or self.utterances else float("nan")
 
-    def _values(self) -> tuple[int, ...]:
-        return tuple(getattr(self, name) for name in self.__slots__)
-
     def __add__(self, other: Counts) -> Counts:
         if not isinstance(other, Counts):
             return NotImplemented
-        return Counts(*map(sum, zip(self._values(), other._values(), strict=True)))
+        return Counts(*map(sum, zip(self._values, other._values, strict=True)))
 
     def __radd__(self, other: int) -> Counts:
         """Lets `sum` start from its default of 0."""
         return self if other == 0 else NotImplemented
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Counts) and self._values() == other._values()
+        return isinstance(other, Counts) and self._values == other._values
 
     def __hash__(self) -> int:
-        return hash(self._values())
+        return hash(self._values)
 
     def __reduce__(self) -> tuple[type[Counts], tuple[int, ...]]:
-        return Counts, self._values()
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError("Counts are frozen")
-
-    def __delattr__(self, name: str) -> None:
-        raise AttributeError("Counts are frozen")
+        return Counts, self._values
 
     def __repr__(self) -> str:
-        return f"Counts({', '.join(f'{name}={getattr(self, name)}' for name in self.__slots__)})"
+        return f"Counts({', '.join(f'{name}={getattr(self, name)}' for name in FIELDS)})"
