@@ -47,6 +47,22 @@ def partition_found(entries: Int32s) -> tuple[array[int], array[int]]:
     return result[:count], missing
 
 
+def grouped(groups: Int32s, group_count: Index) -> list[array[int]]:
+    """For each group, the indices at which it stands in `groups`."""
+    starts: Int64s = array("q", [0]) * (group_count + 2)
+    at: Index
+    for at in range(len(groups)):
+        starts[groups[at] + 2] += 1
+    for at in range(2, len(starts)):
+        starts[at] += starts[at - 1]
+    result = array("i", [0]) * len(groups)
+    members: Int32s = result
+    for at in range(len(groups)):  # This moves each group's start to where the next one starts.
+        members[starts[groups[at] + 1]] = at
+        starts[groups[at] + 1] += 1
+    return [result[starts[at] : starts[at + 1]] for at in range(group_count)]
+
+
 def ids_of_files(names: list[bytes], ids: Vocabulary) -> array[int]:
     """Intern each name less its folders, written with either slash, and its last extension."""
     data: Bytes = b"".join(names)

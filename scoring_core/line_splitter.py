@@ -6,8 +6,8 @@ from array import array
 
 import cython
 
-from scoring_core.runtime.c_numbers import INT32, INT64
-from scoring_core.runtime.memory import unset_array
+from scoring_core.runtime.c_numbers import INT64
+from scoring_core.runtime.memory import array_with_room, unset_array
 from scoring_core.runtime.vocabulary import Vocabulary
 from scoring_core.transcripts import Transcripts, end_to_end
 
@@ -27,6 +27,7 @@ else:
     )
 
 LINE_FEED = ord("\n")
+BYTES_PER_WORD = 4  # With its space. Few texts average less.
 BLOCK_BYTES = 1 << 13  # Small enough for a block's word boundaries to stay in the cache.
 
 
@@ -142,11 +143,13 @@ class _KeyTaker:
 class LineSplitter:
     """Splits at `line_end`, which must be ASCII white space, and then at any of that.
 
-    Text may come in parts, which reuse its memory. Line n is tokens[offsets[n]:offsets[n + 1]].
+    Text may come in parts, which reuse its memory, and `size` is about the bytes in them all.
+    Line n is tokens[offsets[n]:offsets[n + 1]].
     """
 
-    def __init__(self, words: Vocabulary, line_end: int = LINE_FEED) -> None:
-        self.tokens, self.offsets = INT32 * 0, INT64 * 1
+    def __init__(self, words: Vocabulary, size: int, line_end: int = LINE_FEED) -> None:
+        self.tokens: array[int] = array_with_room("i", size // BYTES_PER_WORD)
+        self.offsets = INT64 * 1
         self._words = words
         self._line_end = line_end
         self._room = -1
@@ -187,14 +190,14 @@ class LineSplitter:
 
 def split_lines(data: Bytes, words: Vocabulary) -> Transcripts:
     """Every line is a transcript, the one after the last line feed too."""
-    splitter = LineSplitter(words)
+    splitter = LineSplitter(words, len(data))
     splitter.add(data)
     return splitter.transcripts()
 
 
 def split_keyed_lines(data: Bytes, words: Vocabulary, keys: Vocabulary) -> KeyedLines:
     """A line's first word is interned in `keys`. Blank lines are passed over."""
-    splitter, lines = LineSplitter(words), KeyedLines()
+    splitter, lines = LineSplitter(words, len(data)), KeyedLines()
     splitter.add(data, _KeyTaker(lines, keys))
     del splitter.offsets[0]  # Each key has started a line, and nothing comes before the first.
     lines.transcripts = splitter.transcripts()

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from scoring_core.runtime.vocabulary import Vocabulary
 
 FRAMES_PER_SECOND = 100
+BYTES_PER_HIT = 32  # Few lists average less.
 BINARY_MARK = b"\0B"
 LAYOUT = "a hit is 'keyword utterance-number start-frame end-frame score'"
 FRACTION = (
@@ -61,7 +62,7 @@ def hits_from_rows(
 def parse_hits(data: bytes, source: str, keywords: Vocabulary, unit: str | None = None) -> Hits:
     """Times are in the `unit`, "frames" or "seconds". Without one they must be whole frames."""
     archive = Archive(data, source)
-    hits = _scan(archive, keywords, Hits(unit == "seconds"))
+    hits = _scan(archive, keywords, unit == "seconds")
     if not unit and hits.fraction_at >= 0:
         raise InputError(FRACTION, source, line_number(archive.data, hits.fraction_at))
     return hits
@@ -69,7 +70,7 @@ def parse_hits(data: bytes, source: str, keywords: Vocabulary, unit: str | None 
 
 def read_hit_table(rspecifier: str, keywords: Vocabulary) -> tuple[Hits, Warnings]:
     archive = load_archive(ReadSpecifier(rspecifier), _hit_end)
-    return _scan(archive, keywords, Hits()), archive.warnings
+    return _scan(archive, keywords, in_seconds=False), archive.warnings
 
 
 def _hit_end(data: bytes, start: int) -> int:
@@ -83,8 +84,9 @@ def _hit_end(data: bytes, start: int) -> int:
     return end
 
 
-def _scan(archive: Archive, keywords: Vocabulary, hits: Hits) -> Hits:
+def _scan(archive: Archive, keywords: Vocabulary, in_seconds: bool) -> Hits:
     data = archive.data
+    hits = Hits(in_seconds, room=len(data) // BYTES_PER_HIT)
     start, count = scan_hits(data, 0, keywords, hits)
     entry = 0
     while start < len(data):

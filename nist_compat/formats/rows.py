@@ -166,7 +166,7 @@ class Rows:
     def words(self, words: Vocabulary, alternations: str, two_byte: bool = False) -> Transcripts:
         """What is left of each row. With `two_byte`, a high byte and the next are one letter."""
         marked = alternations != LITERAL and max(self.text.find(b"{"), self.text.find(b"@")) >= 0
-        splitter = LineSplitter(words)
+        splitter = LineSplitter(words, len(self.text))
         for first in range(0, len(self), ROWS_AT_ONCE):
             splitter.add(self._lines(first, min(first + ROWS_AT_ONCE, len(self)), marked, two_byte))
         found = splitter.transcripts()

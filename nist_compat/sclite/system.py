@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from array import array
 
+from scoring_core.ids import grouped
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
@@ -42,6 +44,7 @@ class System:
     speakers: list[bytes]
     speaker_of: array[int]
     details: list[Details]
+    distinct_details: set[Details]
     sequence: Sequence[int]
     ids: Callable[[], list[bytes]]
     spellings: Callable[[], list[bytes]]
@@ -52,7 +55,6 @@ class System:
     date: bytes | None = None
     weight_file: bytes | None = None
     fragments = optional = False
-    _distinct_details: set[Details] | None = None
 
     def __init__(self, title: bytes) -> None:
         self.title = title
@@ -72,12 +74,9 @@ class System:
                     if definition not in known:
                         known.append(definition)
 
-    def by_speaker(self) -> list[list[int]]:
+    def by_speaker(self) -> list[array[int]]:
         """Each speaker's utterances."""
-        groups: list[list[int]] = [[] for _ in self.speakers]
-        for utterance, speaker in enumerate(self.speaker_of):
-            groups[speaker].append(utterance)
-        return groups
+        return grouped(self.speaker_of, len(self.speakers))
 
     def step_offsets(self) -> array[int]:
         """Where each path starts among all the steps, and then where the last one ends."""
@@ -85,10 +84,5 @@ class System:
 
         return array("q", accumulate(self.alignments.lengths, initial=0))
 
-    def distinct_details(self) -> set[Details]:
-        if self._distinct_details is None:
-            self._distinct_details = set(self.details)
-        return self._distinct_details
-
     def has_confidences(self) -> bool:
-        return all("h_conf" in details.figures for details in self.distinct_details())
+        return all("h_conf" in details.figures for details in self.distinct_details)

@@ -37,7 +37,7 @@ def to_transcripts(
     error: Callable[[int, str], Exception],
 ) -> Transcripts:
     """`error` makes the exception for a sentence's index and a problem."""
-    splitter = LineSplitter(words, ord(SEPARATOR))
+    splitter = LineSplitter(words, 0, ord(SEPARATOR))
     for first in range(0, len(sentences), BATCH_SENTENCES):
         batch = sentences[first : first + BATCH_SENTENCES]
         try:

@@ -97,6 +97,7 @@ class Alignments:
         all_steps: Index = 0
         all_errors: Index = 0
         wrong: Index = 0
+        longest: Index = 0
         pair: Index
         for pair in range(len(lengths)):
             lengths[pair] = ends[pair] - starts[pair]
@@ -104,6 +105,8 @@ class Alignments:
             all_steps += lengths[pair]
             all_errors += errors[pair]
             wrong += errors[pair] > 0
+            longest = max(longest, lengths[pair])
+        self.longest = longest  # The most steps in any path.
         sizes = reference.word_count(), hypothesis.word_count()
         self._total = _counts(all_steps, all_errors, *sizes, len(lengths), wrong)
 

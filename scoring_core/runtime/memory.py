@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_EMPTY = {typecode: array(typecode) for typecode in "BHiq"}
+_EMPTY = {typecode: array(typecode) for typecode in "BHiqd"}
 
 
 def unset_array(typecode: str, length: int) -> Any:  # noqa: ANN401
@@ -22,3 +22,18 @@ def unset_array(typecode: str, length: int) -> Any:  # noqa: ANN401
         return clone(_EMPTY[typecode], length, False)
     else:
         return array(typecode, [1]) * length  # Not zeros, so that tests see if one is relied on.
+
+
+def array_with_room(typecode: str, room: int) -> Any:  # noqa: ANN401
+    """An empty array that takes `room` items before it must move, and so touch new pages."""
+    if cython.compiled:
+        empty = clone(_EMPTY[typecode], room, False)
+        empty.ob_size = 0
+        return empty
+    else:
+        return array(typecode)
+
+
+def unset_bytes(length: int) -> Any:  # noqa: ANN401
+    """As `unset_array`, for a buffer that bytes can be copied into."""
+    return memoryview(unset_array("B", length))

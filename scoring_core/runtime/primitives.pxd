@@ -1,5 +1,5 @@
 # What the compiler reads in place of primitives.py, which says what each name does.
-from libc.string cimport memchr, memcpy
+from libc.string cimport memchr, memcmp, memcpy
 
 cdef extern from "Python.h":
     bytes PyBytes_FromStringAndSize(const char* data, Py_ssize_t size)
@@ -51,9 +51,17 @@ cdef inline Index find_byte(Bytes data, Byte wanted, Index at) noexcept nogil:
     cdef const Byte* found = <const Byte*>memchr(&data[at], wanted, data.shape[0] - at)
     return data.shape[0] if found == NULL else found - &data[0]
 
+cdef inline bint same_bytes(Bytes data, Index first, Index second, Index length) noexcept nogil:
+    cdef Index last = length - 1
+    return memcmp(&data[first + last] - last, &data[second + last] - last, length) == 0
+
 cdef inline bytes bytes_between(Bytes data, Index start, Index end):
     return PyBytes_FromStringAndSize(<const char*>&data[end - 1] + 1 - (end - start), end - start) \
         if start < end else b""
+
+cdef inline Index put_text(MutableBytes target, Index at, bytes text) except -1:
+    memcpy(&target[at + len(text)] - len(text), <const char*>text, len(text))
+    return at + len(text)
 
 cdef inline Index put_bytes(
     MutableBytes target, Index at, Bytes data, Index start, Index end

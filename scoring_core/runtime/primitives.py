@@ -53,9 +53,20 @@ def find_byte(data: Bytes, wanted: Byte, at: Index) -> Index:
     return at
 
 
+def same_bytes(data: Bytes, first: Index, second: Index, length: Index) -> bool:
+    """Whether the text at two places is the same. `length` is 1 or more."""
+    return data[first : first + length] == data[second : second + length]
+
+
 def bytes_between(data: Bytes, start: Index, end: Index) -> bytes:
     """Compiled, it makes no other object on the way."""
     return bytes(data[start:end])
+
+
+def put_text(target: MutableBytes, at: Index, text: bytes) -> Index:
+    """Copy it to `at`, and return where the copy ends. `target` needs one byte more."""
+    target[at : at + len(text)] = text
+    return at + len(text)
 
 
 def put_bytes(target: MutableBytes, at: Index, data: Bytes, start: Index, end: Index) -> Index:

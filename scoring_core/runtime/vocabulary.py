@@ -7,6 +7,7 @@ from array import array
 import cython
 
 from scoring_core.runtime.c_numbers import INT32, INT64
+from scoring_core.runtime.memory import unset_bytes
 
 if cython.compiled:
     from cython.cimports.scoring_core.runtime.primitives import *
@@ -92,7 +93,6 @@ class Vocabulary:
     _slots: Int32s  # Open addressing: the id plus one, or 0 if free.
     _fingerprints: UInt64s  # By what a slot holds.
     _shift: Index
-    _text_bytes: bytearray
     _text: MutableBytes
     _offsets: Int64s
     _size: Index
@@ -101,7 +101,7 @@ class Vocabulary:
         self._slots = INT32 * 1024
         self._fingerprints = _NO_WORD * 257
         self._shift = 54
-        self._text = self._text_bytes = bytearray(2048)
+        self._text = bytearray(2048)
         self._offsets = INT64 * 257
         self._size = 0
 
@@ -224,6 +224,9 @@ class Vocabulary:
             found = self._slots[slot]
         if found or not add:
             return found
+        if self._size + 1 == len(self._fingerprints):
+            self.reserve(2 * self._size)
+            slot = self._free_slot(fingerprint)
         used: Index = self._offsets[self._size]
         if used + end - start + 8 > len(self._text):
             self._grow_text(used, used + end - start + 8)
@@ -231,8 +234,6 @@ class Vocabulary:
         self._size += 1
         self._fingerprints[self._size] = fingerprint
         self._slots[slot] = self._size
-        if self._size + 1 == len(self._fingerprints):
-            self.reserve(2 * self._size)
         return self._size
 
     @cython.cfunc
@@ -245,7 +246,9 @@ class Vocabulary:
         )
 
     def _grow_text(self, used: Index, needed: Index) -> None:
-        self._text = self._text_bytes = self._text_bytes[:used].ljust(2 * needed, b"\0")
+        text: MutableBytes = unset_bytes(2 * needed)
+        text[:used] = self._text[:used]
+        self._text = text
 
     def reserve(self, size: Index) -> None:
         """Make room for this many words in all, which is quicker than growing in steps."""
@@ -260,14 +263,20 @@ class Vocabulary:
         while slot_count < 3 * size:  # A sparse table seldom needs a second probe.
             slot_count *= 2
             self._shift -= 1
-        slots: Int32s = INT32 * slot_count
+        self._slots = INT32 * slot_count
+        self._fingerprints, self._offsets = fingerprints, offsets
         word_id: Index
         for word_id in range(self._size):
-            slot: Index = _scrambled(fingerprints[word_id + 1]) >> self._shift
-            while slots[slot]:
-                slot = (slot + 1) & (len(slots) - 1)
-            slots[slot] = word_id + 1
-        self._slots, self._fingerprints, self._offsets = slots, fingerprints, offsets
+            self._slots[self._free_slot(fingerprints[word_id + 1])] = word_id + 1
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _free_slot(self, fingerprint: UInt64) -> Index:
+        slot: Index = _scrambled(fingerprint) >> self._shift
+        while self._slots[slot]:
+            slot = (slot + 1) & (len(self._slots) - 1)
+        return slot
 
 
 class Vocabularies:

@@ -34,7 +34,7 @@ def test_split_lines(data):
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=20).map(b"".join), min_size=1))
 def test_text_in_parts_splits_as_if_they_were_lines_of_one(parts):
     words = Vocabulary()
-    splitter = LineSplitter(words)
+    splitter = LineSplitter(words, size=20)
     for part in parts:
         splitter.add(part)
     assert list(splitter.transcripts()) == list(split_lines(b"\n".join(parts), words))

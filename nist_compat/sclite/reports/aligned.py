@@ -22,6 +22,7 @@ else:
         bytes_between,
         eight_bytes,
         put_eight_bytes,
+        put_text,
     )
 
 TYPE_CHECKING = False
@@ -53,7 +54,7 @@ _FIGURE_WIDTH = cython.declare(Index, 7)
 _HIT = cython.declare(Byte, HIT)
 _DELETION = cython.declare(Byte, DELETION)
 _INSERTION = cython.declare(Byte, INSERTION)
-_SMALL_COUNTS = [b" %d" % count for count in range(100)]
+_SMALL_COUNTS = cython.declare(list, [b" %d" % count for count in range(100)])
 _ASTERISKS = cython.declare(UInt64, int.from_bytes(b"*" * 8, "little"))
 _SPACES = cython.declare(UInt64, int.from_bytes(b" " * 8, "little"))
 
@@ -102,7 +103,7 @@ class Printer:
         self.width = width
         self.full = full
         self.ids = system.ids()
-        self.styles = {details: _style(details, full) for details in system.distinct_details()}
+        self.styles = {details: _style(details, full) for details in system.distinct_details}
         alignments = system.alignments
         self._make_cells(encoding)
         self.steps, self.step_starts = alignments.steps()
@@ -111,7 +112,7 @@ class Printer:
         self.reference_starts = alignments.reference.starts
         self.hypotheses = alignments.hypothesis.tokens
         self.hypothesis_starts = alignments.hypothesis.starts
-        self.widths = array("i", [0]) * max(alignments.lengths, default=0)
+        self.widths = array("i", [0]) * alignments.longest
         self.grid = array("i", [0]) * (len(_LINES) * len(self.widths))
         self.output = self.output_bytes = bytearray()
 
@@ -184,12 +185,7 @@ class Printer:
     @cython.exceptval(-1)
     def _write(self, text: bytes) -> Index:
         self._reserve(len(text))
-        size: Index = self.size
-        byte: Byte
-        for byte in text:
-            self.output[size] = byte
-            size += 1
-        self.size = size
+        self.size = put_text(self.output, self.size, text)
         return 0
 
     @cython.cfunc
