@@ -10,7 +10,7 @@ if cython.compiled:
     from cython.cimports.cpython.exc import PyErr_CheckSignals
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.runtime.primitives import Index, Int64s, UInt64, UInt64s
+    from scoring_core.runtime.primitives import Index, Int32s, Int64s, UInt16s, UInt64, UInt64s
 
 LAG = 31
 BLOCK_DRAWS = 1536  # A multiple of three that stays in the first-level cache.
@@ -40,20 +40,15 @@ class Resampler:
             raise ValueError("each utterance needs an item in both columns")
         if len(errors) < 2:  # There is nothing to choose, and Kaldi draws nothing.
             return array("q", [sum(errors)]) * replications, array("q", [sum(words)]) * replications
-        # Small counts share one item and one addition, which takes a quarter off bootci-words.
-        # A block's sum of them still fits 32 bits.
-        wide: Index = (
-            not 0 <= min(min(errors), min(words)) <= max(max(errors), max(words)) < 1 << 21
-        )
-        interleaved = array("q", [0]) * (len(errors) << wide)
-        at: Index
-        for at in range(len(errors)):
-            interleaved[at << wide] = errors[at]
-            interleaved[(at << wide) + wide] |= words[at] << (0 if wide else 32)
+        kind_array, packed_array = _kinds(errors, words)
+        kinds: UInt16s = kind_array
+        packed: UInt64s = packed_array
+        is_packed: cython.bint = len(kinds) > 0
+        error_column: Int32s = errors
+        word_column: Int32s = words
         result = array("q", [0]) * replications, array("q", [0]) * replications
         error_sums: Int64s = result[0]
         word_sums: Int64s = result[1]
-        columns: Int64s = interleaved
         stream: UInt64s = self._stream
         stream_end: Index = len(stream)
         position: Index = self._position
@@ -64,6 +59,7 @@ class Resampler:
         shift: UInt64 = bits
         reciprocal: UInt64 = pow(2, bits) // len(errors) + 1
         replication: Index
+        at: Index
         for replication in range(replications):
             error_sum: cython.longlong = 0
             word_sum: cython.longlong = 0
@@ -76,11 +72,11 @@ class Resampler:
                 for at in range(position, end):
                     draw: UInt64 = stream[at] >> 1
                     chosen: Index = draw - (draw * reciprocal >> shift) * count
-                    if wide:
-                        error_sum += columns[2 * chosen]
-                        word_sum += columns[2 * chosen + 1]
+                    if is_packed:
+                        both += packed[kinds[chosen]]
                     else:
-                        both += columns[chosen]
+                        error_sum += error_column[chosen]
+                        word_sum += word_column[chosen]
                 error_sum += both - (both >> 32 << 32)
                 word_sum += both >> 32
                 left -= end - position
@@ -91,6 +87,19 @@ class Resampler:
                 PyErr_CheckSignals()
         self._position = position
         return result
+
+
+def _kinds(errors: array[int], words: array[int]) -> tuple[array[int], array[int]]:
+    """Each utterance's index among the distinct pairs of counts, and each such pair in one item.
+
+    One addition for both takes a quarter off bootci-words, and the indices of 200,000 utterances
+    fit the cache. Both are empty if there are too many pairs, or a block's sum could pass 32 bits.
+    """
+    indices: dict[tuple[int, int], int] = {}
+    kinds = [indices.setdefault(pair, len(indices)) for pair in zip(errors, words, strict=True)]
+    if len(indices) > 1 << 16 or not all(0 <= min(pair) <= max(pair) < 1 << 21 for pair in indices):
+        return array("H"), array("Q")
+    return array("H", kinds), array("Q", [low | high << 32 for low, high in indices])
 
 
 @cython.cfunc

@@ -23,6 +23,7 @@ else:
     from scoring_core.runtime.primitives import Index, Int64s, MutableBytes, UInt64, put_eight_bytes
 
 SEPARATOR = "\f"  # White space that sentences seldom hold, as they do a final newline.
+USUAL_SENTENCE_BYTES = 100
 BATCH_SENTENCES = 128  # Few enough for their text to stay in the cache.
 
 
@@ -37,7 +38,7 @@ def to_transcripts(
     error: Callable[[int, str], Exception],
 ) -> Transcripts:
     """`error` makes the exception for a sentence's index and a problem."""
-    splitter = LineSplitter(words, 0, ord(SEPARATOR))
+    splitter = LineSplitter(words, USUAL_SENTENCE_BYTES * len(sentences), ord(SEPARATOR))
     for first in range(0, len(sentences), BATCH_SENTENCES):
         batch = sentences[first : first + BATCH_SENTENCES]
         try:

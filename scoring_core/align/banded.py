@@ -24,16 +24,17 @@ from scoring_core.align.rules import DELETION, DIAGONAL, HIT, INSERTION, SUBSTIT
 from scoring_core.runtime.memory import unset_array
 
 if cython.compiled:
-    from cython.cimports.scoring_core.align.kernel import LANES, Kernel, UInt16s, WordIds
+    from cython.cimports.scoring_core.align.kernel import LANES, Kernel, WordIds
     from cython.cimports.scoring_core.runtime.primitives import *
 else:
-    from scoring_core.align.kernel import LANES, Kernel, UInt16s, WordIds
+    from scoring_core.align.kernel import LANES, Kernel, WordIds
     from scoring_core.runtime.primitives import (
         Byte,
         Index,
         Int32s,
         Int64s,
         MutableBytes,
+        UInt16s,
         UInt64,
         Void,
     )

@@ -1,7 +1,6 @@
 # Lets a kernel in another file extend Kernel without leaving C. kernel.py explains the names.
-from scoring_core.runtime.primitives cimport Byte, Index, Int32s, Int64s, MutableBytes
+from scoring_core.runtime.primitives cimport Byte, Index, Int32s, Int64s, MutableBytes, UInt16s
 
-ctypedef unsigned short[::1] UInt16s
 ctypedef fused WordIds:
     MutableBytes
     UInt16s

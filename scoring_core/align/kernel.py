@@ -17,7 +17,6 @@ else:
 
     from scoring_core.runtime.primitives import Byte, Index, Int32s, Void, prefetch
 
-    UInt16s: TypeAlias = Int32s
     WordIds: TypeAlias = "bytearray | Int32s"  # A function is compiled once for each.
     LANES = 16  # The bytes in one of the processor's vectors.
 

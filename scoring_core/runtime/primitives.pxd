@@ -19,6 +19,7 @@ ctypedef unsigned char Byte
 ctypedef unsigned long long UInt64
 ctypedef const unsigned char[::1] Bytes
 ctypedef unsigned char[::1] MutableBytes
+ctypedef unsigned short[::1] UInt16s
 ctypedef int[::1] Int32s
 ctypedef long long[::1] Int64s
 ctypedef unsigned long long[::1] UInt64s

@@ -16,6 +16,7 @@ Byte: TypeAlias = int
 UInt64: TypeAlias = int
 Bytes: TypeAlias = bytes | bytearray | memoryview | mmap
 MutableBytes: TypeAlias = bytearray
+UInt16s: TypeAlias = "array[int]"
 Int32s: TypeAlias = "array[int]"
 Int64s: TypeAlias = "array[int]"
 UInt64s: TypeAlias = "array[int]"

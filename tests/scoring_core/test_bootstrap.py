@@ -37,6 +37,14 @@ def test_sums_follow_one_stream_across_calls(count, seed):
         assert list(map(list, resampler.sums(errors, words, replications))) == expected
 
 
+@pytest.mark.parametrize("count", [2**16, 2**16 + 1])
+def test_utterances_whose_counts_all_differ(count):
+    stream = glibc_rand()
+    total = sum(next(stream) % count for _ in range(count))
+    sums = Resampler().sums(array("i", range(count)), array("i", [2]) * count, 1)
+    assert sums == (array("q", [total]), array("q", [2 * count]))
+
+
 def test_no_choice_among_fewer_than_two_utterances():
     assert Resampler().sums(array("i", [2]), array("i", [9]), 2) == (
         array("q", [2, 2]),
