@@ -82,11 +82,11 @@ def _add_tokens(
         for at in range(len(sentences)):
             sentence = sentences[at]
             tokens: list[Any] = sentence if type(sentence) is list else _tokens(sentence, reading)
-            for token in tokens:
-                is_number: cython.bint = type(token) is int
-                end: Index = (
-                    _put_number(text, size, token) if is_number else put_utf8(text, size, token)
-                )
+            item: Index = 0
+            while item < len(tokens):
+                end: Index = put_utf8(text, size, tokens, item)
+                if end < 0 and type(token := tokens[item]) is int:
+                    end = _put_number(text, size, token)
                 if end < 0:
                     word = encoded(token if isinstance(token, str) else str(index(token)))
                     end = size + len(word)
@@ -99,6 +99,7 @@ def _add_tokens(
                 spans[2 * count + 1] = end
                 count += end > size
                 size = end
+                item += 1
             offsets[at] = before + count
     except TypeError:
         raise _BadSentenceError(at) from None

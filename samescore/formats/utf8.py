@@ -3,11 +3,12 @@
 from scoring_core.runtime.primitives import Index, MutableBytes
 
 
-def put_utf8(target: MutableBytes, at: Index, text: object) -> Index:
-    """Copy `text` to `at`, and return where the copy ends. Compiled, it makes no object.
+def put_utf8(target: MutableBytes, at: Index, texts: list[object], item: Index) -> Index:
+    """Copy texts[item] to `at`, and return where the copy ends. Compiled, it makes no object.
 
-    Returns -1 if `text` is no string, has a surrogate, or would fill `target`.
+    Returns -1 if that is no string, has a surrogate, or would fill `target`.
     """
+    text = texts[item]
     try:
         data = text.encode() if isinstance(text, str) else None
     except UnicodeEncodeError:
