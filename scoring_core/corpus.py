@@ -56,7 +56,8 @@ class Corpus:
     @property
     def format(self) -> str:
         """How it was read, for the user."""
-        return ", ".join(filter(None, (self.format_name, self.format_details)))
+        name, details = self.format_name, self.format_details
+        return f"{name}, {details}" if name and details else name or details
 
     def id(self, utterance: int) -> bytes:
         """Utterances without ids are numbered from 1."""

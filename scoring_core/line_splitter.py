@@ -152,14 +152,13 @@ class LineSplitter:
         self.offsets = INT64 * 1
         self._words = words
         self._line_end = line_end
-        self._room = -1
+        self._marks = bytearray()
 
     def add(self, data: Bytes, taker: _KeyTaker | None = None) -> None:
         """The text after the last line end is a line too."""
         size: Index = len(data)
         block: Index = min(size, BLOCK_BYTES)
-        if self._room < block:
-            self._room = block
+        if len(self._marks) < block + 8:
             self._edges, self._breaks = unset_array("q", block + 3), unset_array("q", block + 3)
             self._marks = bytearray(block + 8)
         edges: Int64s = self._edges

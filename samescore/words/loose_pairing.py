@@ -18,6 +18,7 @@ IDS_SHOWN = 5
 def pair(references: Corpus, hypotheses: Corpus, settings: Settings) -> Pairing:
     match_rows(references, hypotheses)
     _drop_final_blank_lines(references, hypotheses)
+    _drop_final_blank_lines(hypotheses, references)
     try:
         pairing = _loosely(references, hypotheses, comparable(settings))
     except MissingIdsError as error:
@@ -47,11 +48,11 @@ def pair(references: Corpus, hypotheses: Corpus, settings: Settings) -> Pairing:
     return pairing
 
 
-def _drop_final_blank_lines(*sides: Corpus) -> None:
+def _drop_final_blank_lines(side: Corpus, other: Corpus) -> None:
     """Those of a file of sentences that the other side has no line for."""
-    shorter, longer = sorted(sides, key=len)
-    if longer.format_name == "sentences" and not any(longer.transcripts.lengths()[len(shorter) :]):
-        longer.transcripts = longer.transcripts.select(array("i", range(len(shorter))))
+    is_longer = side.format_name == "sentences" and len(side) > len(other)
+    if is_longer and not any(side.transcripts.lengths()[len(other) :]):
+        side.transcripts = side.transcripts.select(array("i", range(len(other))))
 
 
 def _loosely(references: Corpus, hypotheses: Corpus, fold: Callable[[str], str]) -> Pairing:

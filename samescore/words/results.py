@@ -54,7 +54,7 @@ class Names:
         return self.with_gap[word_id]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class References:
     """What the systems of one job share. `speakers` has an item per utterance, or none.
 

@@ -18,6 +18,7 @@ Source = Sentences | os.PathLike[str] | TranscriptFile
 
 _FILE_NAME = re.compile(r"\S+\.(txt|csv|tsv|jsonl?|trn|stm|ctm|mlf|gz)")
 FEWEST_SENTENCE_SPACES = 4
+NO_COLUMNS = Columns()
 
 
 def read_sources(
@@ -48,7 +49,8 @@ def read_sources(
         _read_files(files, corpora)
     ordered = [corpora[at] for at in range(len(sources))]
     _check_shared_table(ordered, sources)
-    _check_named_columns(ordered, reading.columns)
+    if reading.columns != NO_COLUMNS:
+        _check_named_columns(ordered, reading.columns)
     _refuse_unlike_indexes(ordered, sources)
     note_unranked_hypotheses(ordered[0], ordered[1:])
     return with_folders(ordered)

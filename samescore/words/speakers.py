@@ -29,6 +29,8 @@ def find_speakers(
     reading: Reading,
 ) -> Sequence[str]:
     """For the `chosen` references, or all. Without an option they are the file's own, if any."""
+    if listed is None and mask is None and pattern is None and not references.speakers:
+        return ()
     speakers = _as_written(references, chosen, listed, mask, pattern, settings, reading)
     if settings.canonical and not "".join(speakers).isascii():
         return list(map(cache(canonical_form), speakers))

@@ -73,7 +73,7 @@ def _refuse_rival_column(corpus: TableCorpus) -> None:
 def _choose_ids(references: Corpus, hypotheses: Corpus) -> None:
     """Unless the usual columns have ids in common, take the columns that have most in common."""
     sides = references, hypotheses
-    if not any(isinstance(side, TableCorpus) for side in sides):
+    if not (isinstance(references, TableCorpus) or isinstance(hypotheses, TableCorpus)):
         return
     if references.ids and hypotheses.ids and not set(references.ids).isdisjoint(hypotheses.ids):
         return

@@ -32,15 +32,17 @@ class Paths:
     """
 
     def __init__(self, reference: Transcripts, hypothesis: Transcripts) -> None:
-        if len(reference) != len(hypothesis):
+        row_starts: Int64s = reference.starts
+        row_ends: Int64s = reference.ends
+        column_starts: Int64s = hypothesis.starts
+        column_ends: Int64s = hypothesis.ends
+        if len(row_starts) != len(column_starts):
             raise ValueError("each reference needs one hypothesis")
         self.reference = reference
         self.hypothesis = hypothesis
-        self.hits = _NOT_ALIGNED * len(reference)
-        self.ends = INT64 * len(reference)
+        self.hits = _NOT_ALIGNED * len(row_starts)
+        self.ends = INT64 * len(row_starts)
         self.tasks: list[tuple[int, int]] = []
-        rows: Int32s = reference.lengths()
-        columns: Int32s = hypothesis.lengths()
         ends: Int64s = self.ends
         most_words: Index = MOST_WORDS
         task_words: Index = TASK_WORDS
@@ -49,11 +51,14 @@ class Paths:
         words_in_tasks: Index = 0
         pair: Index
         for pair in range(len(ends)):
-            if max(rows[pair], columns[pair]) > most_words:
-                is_reference = rows[pair] > most_words
-                length = rows[pair] if is_reference else columns[pair]
-                raise TooLongError(pair, is_reference, length, most_words)
-            words += rows[pair] + columns[pair]
+            rows: Index = row_ends[pair] - row_starts[pair]
+            columns: Index = column_ends[pair] - column_starts[pair]
+            if max(rows, columns) > most_words:
+                is_reference = rows > most_words
+                raise TooLongError(
+                    pair, is_reference, rows if is_reference else columns, most_words
+                )
+            words += rows + columns
             ends[pair] = words
             if words - words_in_tasks >= task_words or pair + 1 == len(ends):
                 self.tasks.append((first, pair + 1))

@@ -23,19 +23,11 @@ else:
     from scoring_core.runtime.primitives import Byte, Index, UInt64, UInt64s, Void
 
 _NO_BITS = array("Q", [0])
+_MOST_SLOTS = 4096
 _MOST_COLUMNS = cython.declare(Index, 2048)
 _SUBSTITUTION = cython.declare(Byte, SUBSTITUTION)
 _DELETION = cython.declare(Byte, DELETION)
 _INSERTION = cython.declare(Byte, INSERTION)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _slot(word: Index) -> Index:
-    """Words that share a slot pass for equal until the path is checked."""
-    return word & 4095
 
 
 @cython.cfunc
@@ -52,13 +44,15 @@ def _rotated(bits: UInt64, places: Index) -> UInt64:
 class BitParallel(Kernel):
     deletion_before_insertion: cython.bint
     rows_by_slot: UInt64s  # Where a word stands in the band. Row n + 1 has bit n % 64.
+    last_slot: cython.int  # Words whose ids end in the same bits pass for equal, until checked.
     # For each column, the cells where the path takes a gap, and those where that is a deletion.
     choices: UInt64s
 
     def __init__(self, rule: Rule, paths: Paths) -> None:
         Kernel.__init__(self, rule, paths)
         self.deletion_before_insertion = rule.prefers(DELETION, INSERTION)
-        self.rows_by_slot = _NO_BITS * (_slot(-1) + 1)
+        self.last_slot = min(_MOST_SLOTS, 1 << len(self.steps).bit_length()) - 1
+        self.rows_by_slot = _NO_BITS * (self.last_slot + 1)
         self.choices = _NO_BITS * (2 * min(len(self.steps), _MOST_COLUMNS))
 
     @cython.cfunc
@@ -102,7 +96,7 @@ class BitParallel(Kernel):
                 self._toggle(reference_at, top - 1)
                 self._toggle(reference_at, top + 63)
             word: Index = self.hypothesis[hypothesis_at + at]
-            same: UInt64 = _rotated(self.rows_by_slot[_slot(word)], top)
+            same: UInt64 = _rotated(self.rows_by_slot[word & self.last_slot], top)
             as_diagonal: UInt64 = (((same & rises) + rises) ^ rises | same | falls) & every
             rises_across: UInt64 = falls | (as_diagonal | rises) ^ every
             rises = as_diagonal & rises | (as_diagonal >> 1 | rises_across) ^ every
@@ -118,7 +112,7 @@ class BitParallel(Kernel):
                 by_deletion if self.deletion_before_insertion else rises_across ^ every
             )
         for at in range(max(rows - 64, 0), rows):
-            self.rows_by_slot[_slot(self.reference[reference_at + at])] = 0
+            self.rows_by_slot[self.reference[reference_at + at] & self.last_slot] = 0
         return errors
 
     @cython.cfunc
@@ -127,7 +121,7 @@ class BitParallel(Kernel):
     @cython.exceptval(check=False)
     def _toggle(self, reference_at: Index, row: Index) -> Void:
         one: UInt64 = 1
-        self.rows_by_slot[_slot(self.reference[reference_at + row])] ^= one << (row & 63)
+        self.rows_by_slot[self.reference[reference_at + row] & self.last_slot] ^= one << (row & 63)
 
     @cython.cfunc
     @cython.inline

@@ -98,11 +98,11 @@ class Vocabulary:
     _size: Index
 
     def __init__(self) -> None:
-        self._slots = INT32 * 1024
-        self._fingerprints = _NO_WORD * 257
-        self._shift = 54
-        self._text = bytearray(2048)
-        self._offsets = INT64 * 257
+        self._slots = INT32 * 256
+        self._fingerprints = _NO_WORD * 65
+        self._shift = 56
+        self._text = bytearray(512)
+        self._offsets = INT64 * 65
         self._size = 0
 
     def __len__(self) -> int:

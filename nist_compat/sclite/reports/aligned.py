@@ -54,7 +54,7 @@ _FIGURE_WIDTH = cython.declare(Index, 7)
 _HIT = cython.declare(Byte, HIT)
 _DELETION = cython.declare(Byte, DELETION)
 _INSERTION = cython.declare(Byte, INSERTION)
-_SMALL_COUNTS = cython.declare(list, [b" %d" % count for count in range(100)])
+_SMALL_COUNTS = cython.declare(list[bytes], [b" %d" % count for count in range(100)])
 _ASTERISKS = cython.declare(UInt64, int.from_bytes(b"*" * 8, "little"))
 _SPACES = cython.declare(UInt64, int.from_bytes(b" " * 8, "little"))
 

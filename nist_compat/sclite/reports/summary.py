@@ -40,9 +40,7 @@ def summary(system: System, page: Page, as_counts: bool) -> list[bytes]:
     if silent and not all(_without(columns[1][:-1], silent)):
         note("as in sclite, the figures marked + count a speaker who has no reference words")
 
-    unit = (
-        b"# Chr" if any(details.characters for details in system.distinct_details) else b"# Wrd"
-    )
+    unit = b"# Chr" if any(details.characters for details in system.distinct_details) else b"# Wrd"
     titles = [b" SPKR", b" # Snt", unit, b"Corr", b" Sub", b" Del", b" Ins", b" Err", b"S.Err"]
     layout = "|cc|cccccc"
     if system.details and system.has_confidences():
