@@ -3,8 +3,7 @@
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import repeat
+from dataclasses import dataclass, replace
 from numbers import Real
 from pathlib import PurePath
 from statistics import fmean
@@ -87,10 +86,12 @@ def evaluation_table(
                 f" {len(found)}: {', '.join(condition.name or 'a number' for condition in found)}"
             )
     names = names or _short_names([condition.name for condition in found])
-    accuracies = [condition.accuracy for condition in found]
-    measure = repeat(measures.pop() if measures else "word accuracy")
-    partial = [condition.is_partial for condition in found]
-    return EvaluationTable(tuple(map(Condition, names, accuracies, baselines, measure, partial)))
+    measure = measures.pop() if measures else "word accuracy"
+    columns = (
+        replace(condition, name=name, baseline=accuracy, measure=measure)
+        for condition, name, accuracy in zip(found, names, baselines, strict=True)
+    )
+    return EvaluationTable(tuple(columns))
 
 
 def _in_order_of(results: list[Condition], baselines: list[Condition]) -> list[Condition]:

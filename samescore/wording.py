@@ -22,3 +22,8 @@ def p_text(p_value: float) -> str:
 
 def counted(count: int, noun: str, thousands: str = ",") -> str:
     return f"{count:{thousands}} {noun}{'s' * (count != 1)}"
+
+
+def verdict_cells(p_value: float, is_significant: bool) -> tuple[str, str]:
+    """A ranking's columns "p" and "Significant"."""
+    return p_text(p_value), "yes" if is_significant else "no"

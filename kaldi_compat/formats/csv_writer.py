@@ -37,8 +37,9 @@ HEADER = (
     b"language,file,channel,termid,term,ref_bt,ref_et,sys_bt,sys_et,sys_score,sys_decision,"
     b"alignment\n"
 )
-# Indexed by 2 * (is true) + (is accepted), then the end of a row that has no hypothesis.
-ENDINGS = (b"NO,CORR!DET\n", b"YES,FA\n", b"NO,MISS\n", b"YES,CORR\n", b",,,,MISS\n")
+# Indexed by 2 * (is true) + (is accepted).
+HIT_ENDINGS = (b"NO,CORR!DET\n", b"YES,FA\n", b"NO,MISS\n", b"YES,CORR\n")
+MISS_ENDING = b",,,,MISS\n"  # Of a row that has no hypothesis.
 BLOCK_BYTES = 1 << 18
 MOST_REMEMBERED_FRAMES = 1 << 16
 TIME_BYTES = cython.declare(cython.int, 16)
@@ -163,11 +164,11 @@ def write_csv(
 
     names = matches.detections.keywords
     pieces = Vocabulary()
-    pieces.intern_all([*ENDINGS, *[b",1,%b,%b," % (name, name) for name in names]])
+    pieces.intern_all([*HIT_ENDINGS, MISS_ENDING, *[b",1,%b,%b," % (name, name) for name in names]])
     text: Bytes
     offsets: Int64s
     text, offsets = pieces.spellings()
-    first_keyword: Index = len(ENDINGS)
+    first_keyword: Index = len(HIT_ENDINGS) + 1
     full: Index = min(BLOCK_BYTES, LONGEST_ROW * count)
     block = bytearray(full + LONGEST_ROW + 2 * max(map(len, names), default=0))
     rows: MutableBytes = block

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from nist_compat.sclite.words import Words
     from scoring_core.transcripts import Transcripts
 
-LONG_TEXT_BYTES = 1 << 20  # Not copying such a text saves a fifth of sclite-corpus.
+MOST_COPIED_BYTES = 1 << 20  # Not copying a longer text saves a fifth of sclite-corpus.
 
 
 class Text:
@@ -33,7 +33,7 @@ class Text:
         self.text = text = checked_text(read_input(path), path)
         self.comments = Rows(text, path).comments if text.find(b";") >= 0 else []
         encoding = options.encoding
-        if encoding.name == "ascii" and len(text) > LONG_TEXT_BYTES:
+        if encoding.name == "ascii" and len(text) > MOST_COPIED_BYTES:
             from nist_compat.sclite.text_scans import has_capitals
 
             if options.case_sensitive or not has_capitals(text):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from samescore.cli.terminal import print_json, print_table
-from samescore.wording import TEST_FIELDS, p_text, printable
+from samescore.wording import TEST_FIELDS, printable, verdict_cells
 
 if TYPE_CHECKING:
     from samescore.keywords.ranking import RankedSearch
@@ -127,7 +127,7 @@ def _system_row(system: RankedSearch) -> list[str]:
     if test:
         verdict[0] = f"{abs(test.difference):.4f}"
         if test.p_value is not None:
-            verdict[1:] = p_text(test.p_value), "yes" if test.significant else "no"
+            verdict[1:] = verdict_cells(test.p_value, test.significant)
     return [
         str(system.rank),
         result.name,

@@ -3,12 +3,11 @@
 import json
 import math
 import sys
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 
 from samescore.wording import TEST_FIELDS, printable
 from samescore.words.ranking import RankedSystem
-from samescore.words.results import Confusion, Step, Utterance
+from samescore.words.results import KINDS, WerResult
 from scoring_core.counts import Counts
 
 SCHEMA_VERSION = 1
@@ -39,8 +38,8 @@ def print_document(
     start, *rests = document.split(json.dumps(ALIGNMENTS_GO_HERE))
     sys.stdout.write(start)
     for system, rest in zip(ranking, rests, strict=False):
-        for at, utterance in enumerate(system.result.utterances):
-            sys.stdout.write(f"{',' if at else '['}\n        {_json_utterance(utterance)}")
+        for at, utterance in enumerate(_dumped_utterances(system.result)):
+            sys.stdout.write(f"{',' if at else '['}\n        {utterance}")
         sys.stdout.write("\n      ]" + rest)
     print()
 
@@ -64,7 +63,12 @@ def _json_system(system: RankedSystem, top: int, alignments: bool) -> dict[str, 
             for name, counts in result.speakers.items()
         ],
         "commonest_errors": [
-            {**_json_step(error), "times": error.times}
+            {
+                "kind": error.kind,
+                "reference": error.reference and printable(error.reference),
+                "hypothesis": error.hypothesis and printable(error.hypothesis),
+                "times": error.times,
+            }
             for error in (result.commonest_errors(top) if top else ())
         ],
     }
@@ -73,27 +77,25 @@ def _json_system(system: RankedSystem, top: int, alignments: bool) -> dict[str, 
     return document
 
 
-def _json_utterance(utterance: Utterance) -> str:
-    fields = {
-        "id": printable(utterance.id),
-        "speaker": utterance.speaker and printable(utterance.speaker),
-        **_json_counts(utterance.counts, WORD_COUNTS),
-    }
-    steps = ", ".join(map(_dumped_step, utterance.alignment))
-    return f'{json.dumps(fields).removesuffix("}")}, "steps": [{steps}]}}'
+def _dumped_utterances(result: WerResult) -> Iterator[str]:
+    """Each word, step and set of counts is written once, however often it recurs."""
+    references, alignments = result._references, result._alignments
+    words = list(map(_dumped, references.words.with_gap))
+    tally_of, distinct = alignments.counts_by_pair()
+    tallies = [json.dumps(_json_counts(counts, WORD_COUNTS))[1:-1] for counts in distinct]
+
+    def step(kind: int, said: int, heard: int) -> str:
+        sides = f'"reference": {words[said]}, "hypothesis": {words[heard]}'
+        return f'{{"kind": "{KINDS[kind]}", {sides}}}'
+
+    for at, steps in enumerate(alignments.rendered(step)):
+        speaker = _dumped(references.speakers[at] if references.speakers else None)
+        whose = f'"id": {_dumped(references.ids.all[at])}, "speaker": {speaker}'
+        yield f'{{{whose}, {tallies[tally_of[at]]}, "steps": [{", ".join(steps)}]}}'
 
 
-@lru_cache(1 << 16, typed=True)
-def _dumped_step(step: Step) -> str:
-    return json.dumps(_json_step(step))
-
-
-def _json_step(step: Step | Confusion) -> dict[str, str | None]:
-    return {
-        "kind": step.kind,
-        "reference": step.reference and printable(step.reference),
-        "hypothesis": step.hypothesis and printable(step.hypothesis),
-    }
+def _dumped(text: str | None) -> str:
+    return "null" if text is None else json.dumps(printable(text))
 
 
 def _json_counts(counts: Counts, names: Sequence[str] = ALL_COUNTS) -> dict[str, float | None]:

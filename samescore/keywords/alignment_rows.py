@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import cython
 
-from kaldi_compat.formats.csv_writer import ENDINGS
+from kaldi_compat.formats.csv_writer import HIT_ENDINGS, MISS_ENDING
 from scoring_core.keywords.detections import NO_PARTNER, Spans
 
 if cython.compiled:
@@ -64,7 +64,7 @@ class RowWriter:
             self._length = 0
             if is_miss:
                 self._put_reference(row)
-                self._put(ENDINGS[4])
+                self._put(MISS_ENDING)
             else:
                 self._put_hit(row)
             pieces += [place(channel), names, self._row[: self._length]]
@@ -80,7 +80,7 @@ class RowWriter:
         self._put_time(self._hit_starts[hit])
         self._put_time(self._hit_ends[hit])
         self._put_score(self._scores[hit])
-        self._put(ENDINGS[2 * is_true + self._accepted[hit]])
+        self._put(HIT_ENDINGS[2 * is_true + self._accepted[hit]])
 
     @cython.cfunc
     def _put_reference(self, reference: Index) -> None:

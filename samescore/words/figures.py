@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from samescore.wording import counted, p_text
+from samescore.wording import counted, verdict_cells
 from samescore.words.ranking import RankedSystem
 from samescore.words.results import ENOUGH_SPEAKERS, WerResult
 from scoring_core.counts import Counts
@@ -57,7 +57,7 @@ def ranking_table(ranking: Sequence[RankedSystem]) -> tuple[list[str], list[list
         if test:
             versus = [percent(test.difference, "+"), UNDEFINED, UNDEFINED]
             if test.p_value is not None:
-                versus[1:] = p_text(test.p_value), "yes" if test.significant else "no"
+                versus[1:] = verdict_cells(test.p_value, test.significant)
         rate = [percent(result.error_rate), interval_text(result.interval)]
         errors = map(str, count_cells(result.counts)[2:])
         rows.append([str(system.rank), result.name, *rate, *errors, *versus])

@@ -21,6 +21,7 @@ from scoring_core.transcripts import Transcripts
 
 Kind = Literal["hit", "substitution", "deletion", "insertion"]
 ERROR_KINDS: tuple[Kind, ...] = ("substitution", "deletion", "insertion")
+KINDS: tuple[Kind, ...] = ("hit", *ERROR_KINDS)  # By the aligner's number for each.
 Resampled = Literal["speakers", "utterances"]
 # With fewer, a system could lose on every speaker by chance more than 5% of the time.
 ENOUGH_SPEAKERS = 6

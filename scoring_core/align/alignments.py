@@ -18,6 +18,13 @@ if cython.compiled:
 else:
     from scoring_core.runtime.primitives import Byte, Bytes, Index, Int32s, Int64s
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import TypeVar
+
+    Made = TypeVar("Made")
+
 MOST_WORDS = 1_000_000  # In one transcript: about a hundred hours of speech.
 TASK_WORDS = 1 << 14
 PAIRS_AT_ONCE = 128
@@ -202,6 +209,26 @@ class Alignments:
                     value_at += 1
                 size += 1
         return result
+
+    def rendered(self, render: Callable[[int, int, int], Made]) -> Iterator[list[Made]]:
+        """For each pair, what `render` makes of each step's kind and its two words, or GAP.
+
+        Most steps recur, and it is called once for each that differs.
+        """
+        distinct = Vocabulary()
+        made: list[Made] = []
+        for first in range(0, len(self), PAIRS_AT_ONCE):
+            last = min(first + PAIRS_AT_ONCE, len(self))
+            kinds = array("i", list(self.paths(first, last)))
+            ids = _intern_rows((kinds, *self.side_by_side(first, last)), b"", distinct)
+            made += [
+                render(*array("i", distinct.word(at))) for at in range(len(made), len(distinct))
+            ]
+            steps = list(map(made.__getitem__, ids))
+            start = 0
+            for length in self.lengths[first:last]:
+                yield steps[start : start + length]
+                start += length
 
     def confusions(self) -> dict[tuple[int, int], int]:
         """How often each error was made: by its reference word and its hypothesis word, or GAP."""

@@ -84,7 +84,7 @@ def _fill(
     ties_at: Index,
     record: cython.bint,
 ) -> Void:
-    """Fill one anti-diagonal from its top cell down.
+    """Fill one anti-diagonal from its top cell down. Only with `record` is `ties` touched.
 
     Whole vectors are much faster than a remainder, so this runs on past the last
     cell. That spoils only columns that are finished and rows that are reset when reached.
