@@ -199,6 +199,14 @@ class Rows:
         return memoryview(result)[: size - 1]
 
 
+def has_capitals(text: Bytes) -> bool:
+    found: Byte = 0
+    at: Index
+    for at in range(len(text)):
+        found |= (text[at] >= ord("A")) & (text[at] <= ord("Z"))
+    return found != 0
+
+
 def consecutive(first: Index, last: Index) -> array[int]:
     """`array("i", range(first, last))`, but many times quicker: a tenth of sclite-calls."""
     result = array("i", [0]) * (last - first)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from nist_compat.formats.rows import Rows
+from nist_compat.formats.rows import Rows, has_capitals
 from nist_compat.sclite.system import System
 from scoring_core.align.aligner import align
 from scoring_core.align.rules import SCLITE
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from nist_compat.sclite.words import Words
     from scoring_core.transcripts import Transcripts
 
-MOST_COPIED_BYTES = 1 << 20  # Not copying a longer text saves a fifth of sclite-corpus.
-
 
 class Text:
     """A file's `text`, in small letters unless -s is given, and its `comments` as written."""
@@ -33,11 +31,8 @@ class Text:
         self.text = text = checked_text(read_input(path), path)
         self.comments = Rows(text, path).comments if text.find(b";") >= 0 else []
         encoding = options.encoding
-        if encoding.name == "ascii" and len(text) > MOST_COPIED_BYTES:
-            from nist_compat.sclite.text_scans import has_capitals
-
-            if options.case_sensitive or not has_capitals(text):
-                return
+        if encoding.name == "ascii" and (options.case_sensitive or not has_capitals(text)):
+            return  # Not copying the text saves a fifth of sclite-corpus.
         text = text[:]
         if (encoding.is_utf8 or encoding.is_two_byte) and not text.isascii():
             _require_encoding(text, path, encoding)

@@ -46,14 +46,6 @@ def first_invalid_two_byte(data: Bytes, at: Index) -> int:
     return -1
 
 
-def has_capitals(text: Bytes) -> bool:
-    found: Byte = 0
-    at: Index
-    for at in range(len(text)):
-        found |= (text[at] >= ord("A")) & (text[at] <= ord("Z"))
-    return found != 0
-
-
 def with_second_bytes_of(text: Bytes, recased: bytes) -> bytes:
     """Undo a change of case in the second byte of each two-byte character."""
     result = bytearray(recased)

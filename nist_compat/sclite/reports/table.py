@@ -87,14 +87,8 @@ class _Layout:
         return texts
 
     def _filled(self, template: bytes, columns: Sequence[Sequence[bytes]]) -> list[bytes]:
-        justified = []
-        for span, size, column in zip(self.spans, self.text_sizes, columns, strict=True):
-            share = "lcr".index(self.letters[span.start])
-            padded = {
-                cell: (b" " * ((size - len(cell)) * share // 2) + cell).ljust(size)
-                for cell in set(column)
-            }
-            justified.append(map(padded.__getitem__, column))
+        letters = (self.letters[span.start] for span in self.spans)
+        justified = map(_justified, columns, self.text_sizes, letters)
         return list(map(template.__mod__, zip(*justified, strict=True)))
 
 
@@ -175,6 +169,13 @@ class Table:
                         own[at] += share
                         lacking -= share
         return widths
+
+
+def _justified(cells: Sequence[bytes], size: int, letter: str) -> Sequence[bytes]:
+    if min(map(len, cells)) >= size:
+        return cells
+    share = "lcr".index(letter)
+    return [(b" " * ((size - len(cell)) * share // 2) + cell).ljust(size) for cell in cells]
 
 
 def _spanned(widths: list[int], span: range, padding: int) -> int:
