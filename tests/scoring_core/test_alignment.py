@@ -160,6 +160,19 @@ def test_summaries():
     assert list(result.reference.occurrences(8)) == [0, 1, 1, 1, 0, 0, 1, 1]
 
 
+def test_each_distinct_step_is_rendered_once():
+    calls = []
+
+    def render(*step):
+        calls.append(step)
+        return step
+
+    result = align(*sides([([1, 2], [1, 4, 5]), ([], []), ([1, 6], [1])] * 100), HTK)
+    first = [(HIT, 1, 1), (INSERTION, GAP, 4), (SUBSTITUTION, 2, 5)]
+    assert list(result.rendered(render)) == [first, [], [(HIT, 1, 1), (DELETION, 6, GAP)]] * 100
+    assert calls == [*first, (DELETION, 6, GAP)]
+
+
 def test_empty_batch():
     assert align(from_ids([]), from_ids([]), HTK).total() == Counts()
 

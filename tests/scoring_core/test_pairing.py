@@ -1,9 +1,11 @@
+from array import array
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring_core.corpus import keyed_lines
-from scoring_core.ids import ids_of_files
+from scoring_core.ids import grouped, ids_of_files
 from scoring_core.pairing import DuplicateIdError, Pairing, UnmatchedIdsError
 from scoring_core.runtime.vocabulary import Vocabularies, Vocabulary
 
@@ -55,3 +57,9 @@ def test_ids_of_files():
     }
     keys = Vocabulary()
     assert list(map(keys.word, ids_of_files(list(names), keys))) == list(names.values())
+
+
+@given(st.lists(st.integers(0, 4)))
+def test_grouped_lists_the_members_of_each_group_in_order(groups):
+    expected = [[at for at, own in enumerate(groups) if own == group] for group in range(5)]
+    assert list(map(list, grouped(array("i", groups), 5))) == expected

@@ -57,6 +57,14 @@ def test_vocabulary_numbers_words_in_order(words):
     assert [text[offsets[n] : offsets[n + 1]] for n in range(len(distinct))] == distinct
 
 
+@pytest.mark.parametrize("room", [0, 64, 65, 300])
+def test_a_vocabulary_grows_past_the_room_that_was_reserved(room):
+    vocabulary, words = Vocabulary(), [b"word number %d" % number for number in range(700)]
+    vocabulary.reserve(room)
+    assert list(vocabulary.intern_all(words * 2)) == [*range(700)] * 2
+    assert vocabulary.words() == words
+
+
 def test_select_and_relabel():
     chosen = from_ids([[0, 1], [2, 1, 0]]).select(array("i", [1, -1, 1, 0]))
     assert [list(tokens) for tokens in chosen] == [[2, 1, 0], [], [2, 1, 0], [0, 1]]

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from kaldi_compat.formats.hit_scanner import BLOCK_HITS
 from kaldi_compat.formats.hits import hits_from_rows, parse_hits, read_hit_table
 from scoring_core.errors import InputError
 from scoring_core.runtime.c_numbers import f32
@@ -48,6 +49,25 @@ def test_numbers_round_as_in_c(text):
     whole = int(float(text))
     assert hits.utterances[0] == (whole if abs(whole) < 2**31 else -(2**31))
     assert hits.scores[0].hex() == f32(float(text)).hex()
+
+
+@pytest.mark.parametrize("count", [1, 40, BLOCK_HITS + 40])
+def test_runs_of_keywords_that_start_alike(count):
+    rng = random.Random(count)
+    names = ["K", "K1", "K10", "K1-long-keyword", "K1-long-keyworD", "K1-long-keyword2"]
+    expected = [(rng.choice(names), 1, 2, 3, 0.5)]
+    while len(expected) < count:
+        expected.append(rng.choice([expected[-1], (rng.choice(names), 1, 2, 3, 0.5)]))
+    text = "\n".join(row[0] + rng.choice("  \t") + "1 2 3 .5" for row in expected)
+    keywords = Vocabulary()
+    assert rows(parse_hits(text.encode(), "file", keywords), keywords) == expected
+
+
+def test_the_keyword_of_an_entry_that_is_cut_short_is_not_kept(tmp_path):
+    (tmp_path / "hits").write_text("A 1 2 3 1\nA 4 5 6 1\nB")
+    keywords = Vocabulary()
+    assert len(read_hit_table(f"ark,p:{tmp_path / 'hits'}", keywords)[0]) == 2
+    assert keywords.words() == [b"A"]
 
 
 @pytest.mark.parametrize(
