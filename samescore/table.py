@@ -29,7 +29,8 @@ Measure = Literal["word accuracy", "ATWV"]
 class Condition:
     """One column of the sheet, in percent. For a keyword search, `accuracy` is the ATWV.
 
-    `is_partial` says that compute-wer had no hypothesis for some utterances.
+    `is_partial` says that compute-wer had no hypothesis for some utterances. `unit` is what was
+    counted, if the report says so.
     """
 
     name: str
@@ -37,6 +38,7 @@ class Condition:
     baseline: float | None = None
     measure: Measure = "word accuracy"
     is_partial: bool = False
+    unit: str | None = None
 
     @property
     def improvement(self) -> float | None:
@@ -73,7 +75,8 @@ def evaluation_table(
     if baseline is not None:
         known = isinstance(baseline, str) and baseline == "censrec2"
         earlier = _conditions(CENSREC2_BASELINE if known else baseline, "baseline")
-        baselines = [condition.accuracy for condition in _in_order_of(found, earlier)]
+        earlier = _in_order_of(found, earlier)
+        baselines = [condition.accuracy for condition in earlier]
     measures = {column.measure for column in (*found, *earlier) if column.name}
     if isinstance(baseline, str):
         measures.add("word accuracy")
@@ -85,6 +88,10 @@ def evaluation_table(
                 f"the {what} has {counted(count, 'condition')}, but the results have"
                 f" {len(found)}: {', '.join(condition.name or 'a number' for condition in found)}"
             )
+    for new, old in zip(found, earlier, strict=False):
+        if new.unit and old.unit and new.unit != old.unit:
+            problem = f"{new.name} has the unit '{new.unit}'"
+            raise SamescoreError(f"{problem}, but its baseline {old.name} has '{old.unit}'")
     names = names or _short_names([condition.name for condition in found])
     measure = measures.pop() if measures else "word accuracy"
     columns = (
@@ -119,7 +126,10 @@ def _read(result: Result) -> Iterator[Condition]:
     output = read_output(result)
     if output.failure:
         raise InputError(f"this holds a failed run: {output.failure}", output.source)
-    scores = [(report, _scores(report)) for report in _one_per_run(output.reports)]
+    totals = [
+        it for it in output.reports if not (isinstance(it, WerReport) and it.is_of_one_utterance)
+    ]
+    scores = [(report, _scores(report)) for report in _one_per_run(totals or output.reports)]
     scores = [(report, systems) for report, systems in scores if systems]
     if not scores:
         raise InputError("no report with an accuracy or an ATWV found", output.source)
@@ -130,8 +140,9 @@ def _read(result: Result) -> Iterator[Condition]:
                 problem = f"this report has no {measure}: it is cut short, or scores no words"
                 raise InputError(problem, output.source, report.line)
             name = output.source + line + f"/{system}" * (len(systems) > 1)
-            is_partial = isinstance(report, WerReport) and bool(report.absent)
-            yield Condition(name, score, None, measure, is_partial)
+            is_partial = isinstance(report, WerReport) and report.is_partial
+            unit = report.unit if isinstance(report, OwnReport) else None
+            yield Condition(name, score, None, measure, is_partial, unit)
 
 
 def _scores(report: Report) -> dict[str, tuple[Measure, float | None]]:

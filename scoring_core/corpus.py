@@ -103,4 +103,6 @@ def files_corpus(
     ids = ids_of_files(list(map(os.fsencode, paths)), vocabularies.ids)
     corpus = Corpus(transcripts, ids, vocabularies, source, lambda at: (paths[at], None))
     corpus.is_one_file = paths == [source]
+    if not corpus.is_one_file:
+        corpus.file_names = lambda: [os.fsencode(os.path.relpath(path, source)) for path in paths]
     return corpus

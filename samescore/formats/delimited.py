@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from itertools import islice, product
 from operator import itemgetter
 
-from samescore.formats.headings import ID_NAMES, TEXT_ROLES, is_known, plain_name, role
+from samescore.formats.headings import (
+    AUDIO_EXTENSIONS,
+    ID_NAMES,
+    TEXT_ROLES,
+    is_known,
+    plain_name,
+    role,
+)
 from samescore.formats.reading import Input, decoded, encoded
 from samescore.formats.summaries import Row, summary_start
 from samescore.formats.tables import MOST_COLUMNS_SHOWN, Table
@@ -115,7 +122,7 @@ def _without_heading(numbered: list[Row], delimiter: str, file: Input) -> Table:
         raise NoTableError(f"this has no heading and no {delimiter!r}", file.name)
     names = [str(number) for number in range(1, max(width, 2) + 1)]
     roles = [""] * len(names)
-    if all(len(row[0].split()) == 1 for row in rows):
+    if all(len(row[0].split()) == 1 or _is_spaced_id(row[0]) for row in rows):
         roles[0] = "id"
         if len(names) == 2 and (has_numbers or not _may_be_heading(rows[:MOST_TITLE_LINES])):
             roles[1] = "text"
@@ -171,6 +178,11 @@ def _may_be_heading(rows: list[list[str]]) -> bool:
         return False
     sentences = sum(" " in row[-1].strip() for row in others)
     return all(_has_digit(row[0]) for row in others) or 2 * sentences > len(others)
+
+
+def _is_spaced_id(cell: str) -> bool:
+    """Such as `team review.wav` or `take 2`."""
+    return _has_digit(cell) or cell.strip().lower().endswith(AUDIO_EXTENSIONS)
 
 
 def _has_digit(cell: str) -> bool:

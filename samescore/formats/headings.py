@@ -8,6 +8,7 @@ HYPOTHESIS_NAMES = (
     *("hypothesis", "hypotheses", "hyp", "hyps"),
     *("prediction", "predictions", "pred", "preds", "predicted"),
 )
+PLURAL_NAMES = ("references", "refs", "hypotheses", "hyps", "predictions", "preds")
 TEXT_NAMES = ("text", "sentence", "transcript", "transcription", "wrd")  # Either side's.
 TEXT_ROLES = {*REFERENCE_NAMES, *HYPOTHESIS_NAMES, *TEXT_NAMES}
 ID_NAMES = (
@@ -20,6 +21,7 @@ SYSTEM_NAMES = (
     *("model", "model_name", "model_id", "asr_model", "checkpoint"),
     *("system", "system_name", "system_id", "asr_system", "engine", "provider"),
 )
+AUDIO_EXTENSIONS = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".sph", ".webm", ".mp4")
 KNOWN_NAMES = {*TEXT_ROLES, *ID_NAMES, *SPEAKER_NAMES}
 
 

@@ -55,12 +55,10 @@ def read_labels(file: Input) -> Corpus:
         text = _label_text(file, path)
         if sentence := _SENTENCE.search(text):
             problem = "an HTK label file has one word a line, with or without its times"
+            problem += f"; if each file is a sentence, say {file.option} document"
             raise InputError(problem, path, line_number(text, sentence.start()))
         texts[path] = text
-    corpus = read_label_files(texts, file.name, file.vocabularies)
-    if file.is_folder:
-        corpus.file_names = lambda: [os.fsencode(os.path.relpath(p, file.name)) for p in paths]
-    return corpus
+    return read_label_files(texts, file.name, file.vocabularies)
 
 
 def _label_paths(file: Input) -> list[str]:

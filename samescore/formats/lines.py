@@ -9,16 +9,44 @@ from samescore.formats.headings import ID_NAMES, KNOWN_NAMES, role
 from samescore.formats.integers import are_symbols
 from samescore.formats.reading import AmbiguousError, Input, decoded
 from scoring_core.corpus import Corpus, keyed_lines
-from scoring_core.errors import shown
+from scoring_core.errors import InputError, shown
 from scoring_core.line_splitter import split_lines
 
 # Sphinx's decoders put a score after the id.
 _TRN_ID = re.compile(rb"\(\s*([^\s()]+)(?:\s+-?[0-9.]+)?\s*\)\Z")
-_DELIMITED_ID = re.compile(rb"[^\s,;|]*\d[^\s,;|]*[,;|]")
+_DELIMITED_ID = re.compile(rb"[^\s,;|]*\d[^\s,;|]*[,;|]|\S+\s+\|\s")
+_SPACED_ID = re.compile(rb"\S+ +\S[^\t]*\t")
+CHAPTER_ENDING = ".trans.txt"  # LibriSpeech has such a file of Kaldi's text for each chapter.
+
+
+def is_librispeech(file: Input) -> bool:
+    return file.is_folder and bool(_chapters(file))
+
+
+def _chapters(folder: Input) -> list[str]:
+    return [path for path in folder.paths if path.endswith(CHAPTER_ENDING)]
+
+
+def _read_chapters(folder: Input) -> Corpus:
+    """As one file of Kaldi's text."""
+    if not (paths := _chapters(folder)):
+        raise InputError(f"this folder has no file named *{CHAPTER_ENDING}", folder.name)
+    texts = [folder.reading.spaced(folder.reading.text_of(path)) + b"\n" for path in paths]
+    corpus = keyed_lines(b"".join(texts), folder.name, folder.vocabularies)
+    places = [
+        (path, number)
+        for path, text in zip(paths, texts, strict=True)
+        for number, line in enumerate(text.split(b"\n"), 1)
+        if line.strip()
+    ]
+    corpus.places = places.__getitem__
+    return corpus
 
 
 def read_text(file: Input) -> Corpus:
     """Kaldi's text. Unless the user has said so, its first words may turn out not to be ids."""
+    if file.is_folder:
+        return _read_chapters(file)
     read = read_lines if file.file.format == "auto" else keyed_lines
     return read(file.reading.spaced(file.text), file.name, file.vocabularies)
 
@@ -27,13 +55,6 @@ def read_sentences(file: Input) -> Corpus:
     text = file.reading.spaced(file.text).removesuffix(b"\n")
     transcripts = split_lines(text, file.vocabularies.words)
     return Corpus(transcripts, None, file.vocabularies, file.name, range(1, len(transcripts) + 1))
-
-
-def read_document(file: Input) -> Corpus:
-    """The whole file is one utterance, however its lines are wrapped."""
-    text = file.reading.spaced(file.text).replace(b"\n", b" ")
-    transcripts = split_lines(text, file.vocabularies.words)
-    return Corpus(transcripts, None, file.vocabularies, file.name)
 
 
 def format_of(file: Input) -> str:
@@ -56,8 +77,10 @@ def format_of(file: Input) -> str:
     if 2 * sum(bool(_DELIMITED_ID.match(line)) for line in lines) > len(lines):
         first = shown(lines[0].split()[0])
         raise _ambiguous(file, f"'{first}' could start a row of a table, or be an id", "csv")
-    if max(widths) == 2 and 2 * widths[2] > len(lines) and has_heading_or_quotes(file):
-        return "tsv"
+    if max(widths) == 2 and 2 * widths[2] > len(lines):
+        has_spaced_ids = widths[2] > 1 and any(map(_SPACED_ID.match, lines))
+        if has_spaced_ids or has_heading_or_quotes(file):
+            return "tsv"
     if len(heading) == 2 and heading[0] in ID_NAMES and heading[1] in KNOWN_NAMES:
         problem = f"if this line is a heading, remove it; if not, say {file.option} text"
         raise AmbiguousError(problem, file.name, min(file.sample))

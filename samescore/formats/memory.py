@@ -6,8 +6,10 @@ from typing import Any
 from samescore.formats.reading import Reading, encoded
 from samescore.formats.sentences import to_transcripts
 from samescore.formats.tables import (
+    SAMPLE_ROWS,
     Table,
     TableCorpus,
+    cells_of,
     holds_columns,
     table_of_columns,
     table_of_records,
@@ -24,6 +26,8 @@ def from_memory(given: Any, source: str, is_reference: bool, reading: Reading) -
     if isinstance(given, str):
         given = [given]
     elif not isinstance(given, list):
+        if hasattr(type(given), "collect"):
+            raise InputError("this table is lazy; pass what its collect() gives", source)
         is_frame = hasattr(given, "column_names") or hasattr(given, "columns")
         if is_frame or (isinstance(given, dict) and holds_columns(given)):
             return _from_table(given, source, is_reference, reading)
@@ -36,8 +40,12 @@ def from_memory(given: Any, source: str, is_reference: bool, reading: Reading) -
             raise InputError(f"expected a sentence, a list, a dict or a Path, not {kind}", source)
         if isinstance(given, Mapping):
             ids = vocabularies.ids.intern_all(list(map(encoded, map(str, given))))
-            given = given.values()
-        given = list(given)
+            given = list(given.values())
+        else:  # An iterator may hold both sides, and can be read only once.
+            given = reading.once(list, str(id(given)), lambda: list(given))
+    if ids is None and _are_pairs(given):
+        cure = "pass dict(pairs), or make them lists if each is two tokens"
+        raise InputError(f"these look like pairs of an id and a sentence; {cure}", source)
     if (
         ids is None
         and given
@@ -51,6 +59,16 @@ def from_memory(given: Any, source: str, is_reference: bool, reading: Reading) -
     return Corpus(transcripts, ids, vocabularies, source)
 
 
+def _are_pairs(rows: list[Any]) -> bool:
+    """As `zip`, `enumerate` and a DataFrame's `values` give. The ids would count as words."""
+    if not rows or not (isinstance(rows[0], tuple) or getattr(rows[0], "shape", ()) == (2,)):
+        return False
+    sample = rows[:SAMPLE_ROWS]
+    if not all(isinstance(row, type(rows[0])) and len(row) == 2 for row in sample):
+        return False
+    return 2 * sum(" " in str(row[1]) and " " not in str(row[0]) for row in sample) > len(sample)
+
+
 def _from_table(given: Any, source: str, is_reference: bool, reading: Reading) -> Corpus:  # noqa: ANN401
     """A list of dicts, a dict of lists, a DataFrame or a Hugging Face Dataset."""
     table = reading.once(Table, str(id(given)), lambda: _table(given, source))
@@ -60,7 +78,9 @@ def _from_table(given: Any, source: str, is_reference: bool, reading: Reading) -
 def _table(given: Any, source: str) -> Table:  # noqa: ANN401
     if isinstance(given, list):
         return table_of_records(given, source)
-    if isinstance(given, dict):
+    if isinstance(given, dict) and not hasattr(given, "column_names"):
         return table_of_columns(given, source)
+    if isinstance(given, Mapping):
+        raise InputError(f"this has splits; pass one of them: {', '.join(given)}", source)
     names = list(given.column_names if hasattr(given, "column_names") else given.columns)
-    return Table(source, list(map(str, names)), lambda at: list(given[names[at]]))
+    return Table(source, list(map(str, names)), lambda at: cells_of(given[names[at]]))

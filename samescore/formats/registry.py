@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from samescore.formats import delimited, htk, icefall, integers, json_rows, lines, nist
+from samescore.formats import delimited, documents, htk, icefall, integers, json_rows, lines, nist
 from samescore.formats.reading import Input
 from samescore.formats.tables import Table, TableCorpus
 from scoring_core.corpus import Corpus
@@ -32,6 +32,8 @@ FORMATS = {
     for row in (
         # Those that need not be a file of text come first.
         Format("integers", integers.read_integers, integers.is_binary),
+        Format("text", lines.read_text, lines.is_librispeech),
+        Format("document", documents.read_documents, documents.are_documents, (".srt", ".vtt")),
         Format("labels", htk.read_labels, htk.are_labels),
         Format("cslu", htk.read_cslu, htk.is_cslu),
         Format("mlf", htk.read_mlf, htk.has_mlf_header),
@@ -42,9 +44,7 @@ FORMATS = {
         Format("tsv", by_columns(delimited.parse_tsv), delimited.has_tsv_heading, (".tsv",)),
         Format("csv", by_columns(delimited.parse_csv), delimited.has_csv_heading, (".csv",)),
         Format("trn", nist.read_trn, extensions=(".trn",)),
-        Format("text", lines.read_text),
         Format("sentences", lines.read_sentences),
-        Format("document", lines.read_document),
     )
 }
 

@@ -137,27 +137,38 @@ def table_of_records(
 
 def holds_columns(values: Mapping[Any, Any]) -> bool:
     """Whether a dict is a table's columns, and not one row or the sentences of some ids."""
-    texts = [
-        key
-        for key in islice(values, MOST_COLUMNS)
-        if headings.role(str(key)) in headings.TEXT_ROLES
-    ]
-    lists = [values[key] for key in texts if isinstance(values[key], list)]
-    if not lists or len(lists) < len(texts) or len(set(map(len, lists))) > 1:
+    roles = {key: headings.role(str(key)) for key in islice(values, MOST_COLUMNS)}
+    texts = [key for key, role in roles.items() if role in headings.TEXT_ROLES]
+    if not (texts and all(_is_sequence(values[key]) for key in texts)):
         return False
-    has_ids = any(
-        headings.role(str(key)) in headings.ID_NAMES and isinstance(values[key], list)
-        for key in values
-    )
-    # Otherwise the lists could be one row's tokens.
-    return has_ids or any(not isinstance(item, str) or " " in item for item in chain(*lists))
+    ids = [_is_sequence(values[key]) for key, role in roles.items() if role in headings.ID_NAMES]
+    items = chain.from_iterable(values[key] for key in texts)
+    if any(ids) or any(not isinstance(item, str) or " " in item for item in items):
+        return True
+    # Sentences without spaces look like the tokens of one row.
+    is_square = len({len(values[key]) for key in roles if _is_sequence(values[key])}) == 1
+    return (is_square and not ids) or any(roles[key] in headings.PLURAL_NAMES for key in texts)
 
 
 def table_of_columns(values: Mapping[Any, Any], source: str) -> Table:
     """Anything that is not as long as the columns of text, such as a total, is passed over."""
-    text = next(values[key] for key in values if headings.role(str(key)) in headings.TEXT_ROLES)
-    keys = [key for key, it in values.items() if isinstance(it, list) and len(it) == len(text)]
-    return Table(source, list(map(str, keys)), lambda at: values[keys[at]])
+    lengths = {key: len(value) for key, value in values.items() if _is_sequence(value)}
+    texts = {key: n for key, n in lengths.items() if headings.role(str(key)) in headings.TEXT_ROLES}
+    if len(set(texts.values())) > 1:
+        counts = " and ".join(f"{length} in {key!r}" for key, length in texts.items())
+        raise InputError(f"the columns differ in their number of rows: {counts}", source)
+    keys = [key for key, length in lengths.items() if length in texts.values()]
+    return Table(source, list(map(str, keys)), lambda at: cells_of(values[keys[at]]))
+
+
+def _is_sequence(value: object) -> bool:
+    """Also an array or a Series."""
+    return isinstance(value, list | tuple) or bool(getattr(value, "shape", ()))
+
+
+def cells_of(column: Any) -> list[Any]:  # noqa: ANN401
+    """Arrow would give wrappers in place of strings."""
+    return list(column.to_pylist() if hasattr(column, "to_pylist") else column)
 
 
 def _text_column(table: Table, is_reference: bool, named: str | None, taken: str | None) -> int:
@@ -187,9 +198,13 @@ def _texts(values: list[Any], error: Callable[[int, str], InputError]) -> list[A
         if value is ABSENT:
             raise error(row, "this row has no value")
     return [
-        " ".join(value) if isinstance(value, list) and {str}.issuperset(map(type, value)) else value
+        " ".join(value) if _is_sequence(value) and all(map(_is_text, value)) else value
         for value in ("" if value is None else value for value in values)
     ]
+
+
+def _is_text(item: object) -> bool:
+    return isinstance(item, str)
 
 
 def _is_file_name(cell: object) -> bool:

@@ -22,11 +22,14 @@ class WerReport(Report):
         rf"(?:{_NEXT_LINE}%SER .*)?(?:{_NEXT_LINE}Scored \d+ sentences.*)?"
     )
     _layouts = (
-        Layout(
-            "words",
-            "%WER",
-            "{prefix:text}%WER {:rate} [ {errors:count} / {words:total}, {ins:count} ins,"
-            " {del:count} del, {sub:count} sub ]{suffix:text}",
+        *(
+            Layout(
+                "words",
+                "%WER",
+                "{prefix:text}%WER {:rate}" + sign + " [ {errors:count} / {words:total},"
+                " {ins:count} ins, {del:count} del, {sub:count} sub ]{suffix:text}",
+            )
+            for sign in ("", "%")  # icefall adds the sign.
         ),
         Layout("sentences", "%SER", "%SER {:rate} [ {errors:count} / {sentences:total} ]"),
         Layout(
@@ -58,6 +61,16 @@ class WerReport(Report):
     def absent(self) -> int | None:
         """The number of references that had no hypothesis."""
         return self._count("scored", "not present")
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether some references had no hypothesis."""
+        return bool(self.absent) or "[PARTIAL]" in self.text
+
+    @property
+    def is_of_one_utterance(self) -> bool:
+        """SpeechBrain prints a line `id, %WER ...` for each, below the totals."""
+        return any(row.fields["prefix"].endswith(", ") for row in self._rows("words"))
 
     @property
     def counts(self) -> Counts | None:

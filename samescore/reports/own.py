@@ -51,6 +51,12 @@ class OwnReport(Report):
         return accuracies
 
     @property
+    def unit(self) -> str | None:
+        """What was counted, as the signature names it."""
+        found = re.search(r"\|unit:(\w+)", self.text)
+        return found[1] if found else None
+
+    @property
     def atwvs(self) -> dict[str, float]:
         """Each system's ATWV, likewise."""
         systems = self._systems().items()

@@ -10,7 +10,8 @@ from scoring_core.align.alignments import Alignments
 
 SAMPLE_PAIRS = 200
 # For each script that is written without spaces, a length that few of its words reach.
-_UNSPACED = f"[{HAN_AND_KANA}]{{5}}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{{16}}"
+_UNSPACED_HAN = f"[{HAN_AND_KANA}]{{5}}"
+_UNSPACED_OTHERS = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{16}"  # Thai, Lao, Burmese and Khmer.
 
 
 def advice(
@@ -22,11 +23,17 @@ def advice(
     errors = [pair for pair in zip(said, heard, strict=True) if pair[0] != pair[1]]
     if 2 * sum(caseless(one) == caseless(other) for one, other in errors) > len(errors):
         return ("Most errors differ only in case; --ignore-case would count them as right",)
-    if not errors or settings.unit != "word":
+    if not errors or settings.characters:
         return ()
+    if any(_is_unsegmented(side, _UNSPACED_OTHERS) for side in (said, heard)):
+        return ("The text is not split into words; score it with --characters",)
+    if settings.mixed:
+        return ()
+    if _start_with_ids(alignments, word):
+        return ("Each sentence starts with what looks like an id, which is counted as a word",)
     if any(2 * sum(" " in word for word in side) > sum(map(bool, side)) for side in (said, heard)):
         return ("Most tokens are whole sentences; give each sentence as a string, not in a list",)
-    if any(map(_is_unsegmented, (said, heard))):
+    if any(_is_unsegmented(side, _UNSPACED_HAN) for side in (said, heard)):
         return ("The text is not split into words; score it with --characters or --mixed",)
     sizes = sorted(len("".join(side)) / max(1, sum(map(bool, side))) for side in (said, heard))
     if 1 <= sizes[0] < 1.2 < sizes[1] / sizes[0] and not "".join(said).isascii():
@@ -34,8 +41,15 @@ def advice(
     return ()
 
 
-def _is_unsegmented(words: list[str]) -> bool:
+def _start_with_ids(alignments: Alignments, word: Callable[[int], str | None]) -> bool:
+    pairs = range(min(len(alignments), SAMPLE_PAIRS))
+    firsts = {word(token) for pair in pairs for token in alignments.reference[pair][:1]}
+    is_id = re.compile(r"[^\W\d].*\d|\d+[-_]\d").match
+    return len(firsts) == len(pairs) > 1 and all(is_id(first or "") for first in firsts)
+
+
+def _is_unsegmented(words: list[str], long_run: str) -> bool:
     text = "".join(words)
     return not text.isascii() and (
-        2 * len("".join(filter(re.compile(_UNSPACED).search, words))) > len(text)
+        2 * len("".join(filter(re.compile(long_run).search, words))) > len(text)
     )

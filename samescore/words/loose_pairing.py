@@ -13,6 +13,10 @@ from scoring_core.errors import InputError, shown
 from scoring_core.pairing import DuplicateIdError, MissingIdsError, Pairing, UnmatchedIdsError
 
 IDS_SHOWN = 5
+PLAIN_FORMATS = (
+    "\n  or set --ref-format and --hyp-format: 'sentences' pairs the lines by position, 'document'"
+    " takes a whole file for one utterance, and 'text' takes each first word for an id"
+)
 
 
 def pair(references: Corpus, hypotheses: Corpus, settings: Settings) -> Pairing:
@@ -22,14 +26,12 @@ def pair(references: Corpus, hypotheses: Corpus, settings: Settings) -> Pairing:
     try:
         pairing = _loosely(references, hypotheses, comparable(settings))
     except MissingIdsError as error:
-        raise _with_advice(
-            error,
-            "\n  or set --ref-format and --hyp-format: 'sentences' pairs the lines by position,"
-            " 'document' takes a whole file for one utterance, and 'text' takes each first word"
-            " for an id",
-        ) from None
+        raise _with_advice(error, PLAIN_FORMATS) from None
     except UnmatchedIdsError as error:
         pairing = error.pairing
+        if _has_only_ids(references):
+            problem = f"{error.problem}\n  most lines of {references.source} have nothing but an id"
+            raise InputError(f"{problem}; add the ids{PLAIN_FORMATS}", error.source) from None
         if settings.mode != "present" or not pairing.found:
             missing, found = pairing.missing, pairing.found
             advice = _some_ids("only in", hypotheses, pairing.unexpected)
@@ -37,6 +39,11 @@ def pair(references: Corpus, hypotheses: Corpus, settings: Settings) -> Pairing:
             raise _with_advice(error, advice + _columns(references, hypotheses)) from None
         hypotheses.notes += (f"Hypotheses with no reference, left out: {len(pairing.unexpected)}",)
     except InputError as error:
+        if "document" in (references.format_name, hypotheses.format_name):
+            for option, side in (("--ref-format", references), ("--hyp-format", hypotheses)):
+                if side.ids_may_be_words:
+                    cure = f"; {option} document takes the whole of that for one utterance"
+                    raise _with_advice(error, cure) from None
         needs_ids = isinstance(error, DuplicateIdError) or None in (references.ids, hypotheses.ids)
         raise _with_advice(error, _columns(references, hypotheses) * needs_ids) from None
     if pairing.missing and settings.mode == "strict":
@@ -46,6 +53,11 @@ def pair(references: Corpus, hypotheses: Corpus, settings: Settings) -> Pairing:
             f" {hypotheses.source}; --mode all or --mode present allows that",
         )
     return pairing
+
+
+def _has_only_ids(side: Corpus) -> bool:
+    """So it seems if its sentences have neither ids nor spaces, as in Chinese."""
+    return side.ids_may_be_words and 2 * side.transcripts.lengths().count(0) > len(side)
 
 
 def _drop_final_blank_lines(side: Corpus, other: Corpus) -> None:

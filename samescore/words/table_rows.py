@@ -4,13 +4,18 @@ import posixpath
 from collections import Counter
 from itertools import product
 
-from samescore.formats.headings import HYPOTHESIS_NAMES, ID_NAMES, REFERENCE_NAMES, plain_name
+from samescore.formats.headings import (
+    AUDIO_EXTENSIONS,
+    HYPOTHESIS_NAMES,
+    ID_NAMES,
+    REFERENCE_NAMES,
+    plain_name,
+)
 from samescore.formats.reading import decoded
 from samescore.formats.tables import SAMPLE_ROWS, TableCorpus
 from samescore.words.long_tables import note_pooled_rows
 from scoring_core.corpus import Corpus
 
-AUDIO_EXTENSIONS = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".sph", ".webm", ".mp4")
 LEAST_LIKENESS = 0.5  # Two transcripts of one utterance reach this; unrelated text has about 0.3.
 
 
@@ -109,11 +114,16 @@ def _is_fraction(label: str) -> bool:
     return bool(point) and (whole + fraction).isdigit()
 
 
+def _comparable(labels: list[str]) -> list[str]:
+    """One program writes the offset 2, and another 2.0."""
+    return [label.rstrip("0").rstrip(".") if _is_fraction(label) else label for label in labels]
+
+
 def _require_same_order(references: TableCorpus, hypotheses: TableCorpus) -> None:
     table, other = hypotheses.table, references.table
     for at, name in enumerate(table.names):
         for twin in other.find(name) if at != hypotheses.column else ():
-            mine, theirs = table.labels(at), other.labels(twin)
+            mine, theirs = _comparable(table.labels(at)), _comparable(other.labels(twin))
             if mine != theirs and Counter(mine) == Counter(theirs):
                 raise table.error(
                     f"by its column {name!r}, the rows are not in the order of"

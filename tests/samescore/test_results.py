@@ -71,3 +71,14 @@ def test_optional_words_and_fragments_are_hits(tmp_path):
 )
 def test_advice(reference, hypothesis, option):
     assert [option in line for line in wer(reference, hypothesis).advice] == [True] * bool(option)
+
+
+def test_only_characters_are_advised_for_a_script_that_mixed_units_do_not_split():
+    for options in ({}, {"mixed": True}):
+        (line,) = wer("วันนี้อากาศดีมากเราไปสวน", "วันนี้อากาศดีเราไปสวน", **options).advice
+        assert line.endswith("score it with --characters")
+
+
+def test_ids_that_were_left_in_the_sentences_are_pointed_out():
+    assert "looks like an id" in wer(["u1 a b", "u2 c"], ["u1 a", "u2 c"]).advice[0]
+    assert wer(["1 a b", "20 c"], ["1 a", "20 c"]).advice == ()

@@ -107,3 +107,35 @@ def test_a_partial_score_is_named(tmp_path):
     )
     done = samescore("table", "wer_7", cwd=tmp_path)
     assert "100.00" in done.stdout and "[PARTIAL], in wer_7" in done.stderr
+
+
+def test_a_lone_partial_line_is_partial(tmp_path):
+    line = "%WER 50.00 [ 1 / 2, 0 ins, 1 del, 0 sub ] [PARTIAL] exp/tri1/wer_10\n"
+    assert evaluation_table([saved(tmp_path / "best_wer", line)]).conditions[0].is_partial
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "%WER 25.00 [ 1 / 4, 0 ins, 1 del, 0 sub ]\n%SER 50.00 [ 1 / 2 ]\n=====\n"
+        "u1, %WER 0.00 [ 0 / 3, 0 ins, 0 del, 0 sub ]\n"
+        "u2, %WER 100.00 [ 1 / 1, 0 ins, 1 del, 0 sub ]\n",
+        "[test-clean] %WER 25.00% [1 / 4, 0 ins, 1 del, 0 sub ]\n",
+    ],
+    ids=["SpeechBrain", "icefall"],
+)
+def test_other_toolkits_totals_are_one_condition(tmp_path, text):
+    sheet = evaluation_table([saved(tmp_path / "wer.txt", text)])
+    assert [condition.accuracy for condition in sheet.conditions] == [75]
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_characters_are_no_improvement_on_words(tmp_path, options):
+    command = ["wer", "ref.txt", "old.txt", *options]
+    words, characters = (
+        saved(tmp_path / name, samescore(*command, *unit, cwd=FIXTURES / "analysis").stdout)
+        for name, unit in (("wer", []), ("cer", ["--characters"]))
+    )
+    assert evaluation_table([words, characters], [words, characters]).average.improvement == 0
+    with pytest.raises(SamescoreError, match="unit 'character', but its baseline"):
+        evaluation_table([characters], [words])

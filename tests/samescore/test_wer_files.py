@@ -141,6 +141,19 @@ def test_lines_without_ids_need_an_option(file):
     assert wer(file(said, format="text"), {"a": "dog"}).counts.words == 3
 
 
+@pytest.mark.parametrize("mode", ["all", "present"])
+def test_many_lines_with_neither_ids_nor_spaces_need_an_option(file, mode):
+    lines = "".join(f"今天{chr(0x4E00 + number)}\n" for number in range(150))
+    sides = file(lines.encode()), file(lines.replace("一", "好").encode())
+    with pytest.raises(InputError, match="'sentences' pairs the lines by position"):
+        wer(*sides, mode=mode)
+
+
+def test_an_stm_s_time_may_lack_its_fraction(file):
+    said = file(b"a 1 ana 0 2.5 one\nb 1 ben 0.5 2 two\n")
+    assert wer(said, file(b"a 1 0 0.5 one\nb 1 1 0.5 two\n")).counts == Counts(2, 0, 0, 0, 2)
+
+
 def test_a_last_word_in_brackets_is_never_guessed_at(file):
     both = b"u1 hello (laughter)\nu2 bye (noise)\n"
     with pytest.raises(InputError, match=r"file0:1: .*'laughter'.*'u1'.* --ref-format text"):

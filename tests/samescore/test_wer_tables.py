@@ -7,6 +7,7 @@ import json
 import random
 from pathlib import Path
 
+import numpy
 import pandas
 import pytest
 
@@ -155,6 +156,10 @@ def test_tables_in_memory():
         [rows],
         [frame],
         [frame.to_dict("list")],
+        [dict(frame)],
+        [{name: column.to_numpy() for name, column in frame.items()}],
+        [frame.assign(prediction=[numpy.array(["a"]), numpy.array(["c x"])])],
+        [iter(rows)],
         [frame.assign(id=[1, None], wav=[[0.0], [0.0]]).convert_dtypes()],
         [frame, frame],
         [frame[["speaker", "reference"]], frame.prediction],
@@ -164,6 +169,56 @@ def test_tables_in_memory():
         wer(frame.reference, frame.prediction[::-1])
     with pytest.raises(InputError, match="na_filter=False"):
         wer(pandas.read_csv(io.StringIO("ref,hyp\nnull,null\n")))
+
+
+@pytest.mark.parametrize("names", [("references", "predictions"), ("ref", "hyp")])
+def test_columns_of_sentences_without_spaces_are_not_joined(names):
+    table = dict(zip(names, (["今天很好", "好的谢谢"], ["今天很好好的", "谢谢"]), strict=True))
+    for given in (table, saved("a.json", json.dumps(table))):
+        assert wer(given, characters=True).counts == Counts(6, 0, 2, 2, 2, 2)
+
+
+@pytest.mark.parametrize(
+    "row", [{"id": "u1", "ref": ["a", "b"], "hyp": ["b", "c"]}, {"ref": ["a", "b"], "hyp": ["b"]}]
+)
+def test_one_row_of_tokens_is_one_utterance(row):
+    counts = wer(saved("a.jsonl", json.dumps(row))).counts
+    assert (counts.utterances, counts.words, counts.errors) == (1, 2, len(row["hyp"]))
+
+
+def test_pairs_of_an_id_and_a_sentence_are_not_scored_as_two_words():
+    sentences = ["turn left", "go on"]
+    for pairs in (enumerate(sentences), numpy.array([["u1", "turn left"], ["u2", "go on"]])):
+        with pytest.raises(InputError, match=r"pass dict\(pairs\)"):
+            wer(pairs, sentences)
+    assert wer([("turn", "left"), ("go", "on")], sentences).counts.errors == 0
+
+
+def test_a_lazy_table_and_one_of_splits_are_told_the_cure():
+    class Lazy:
+        columns = ("ref", "hyp")
+        collect = None
+
+    class Splits(dict):
+        column_names = ("ref", "hyp")
+
+    with pytest.raises(InputError, match=r"collect\(\)"):
+        wer(Lazy())
+    with pytest.raises(InputError, match="pass one of them: dev, test"):
+        wer(Splits(dev=[], test=[]))
+
+
+@pytest.mark.parametrize("ids", [("2024-03-01 am", "2024-03-02 am"), ("a call.wav", "my call.wav")])
+def test_an_id_before_a_tab_may_have_spaces(ids):
+    said = saved("said", f"{ids[0]}\ta b\n{ids[1]}\tc d\n")
+    assert wer(said, saved("heard", f"{ids[1]}\tc x\n{ids[0]}\ta\n")).counts == BOTH
+
+
+def test_rows_out_of_order_are_seen_however_their_offsets_are_spelt():
+    said = saved("a.csv", "path,offset,text\na.wav,0,one\na.wav,20,two\n")
+    heard = saved("b.csv", "path,offset,hyp\na.wav,20.0,two\na.wav,0.0,one\n")
+    with pytest.raises(InputError, match="by its column 'offset'"):
+        wer(said, heard)
 
 
 def test_audio_paths_pair_with_plain_ids():
@@ -210,6 +265,9 @@ def test_several_columns_are_ranked():
         ),
         ("a.json", '[{"ref": "a", "hyp": true}]', "a.json, row 1: in 'hyp', a sentence is"),
         ("a.json", '{"ref": "a", "hyp": "b"}\n{"ref": "a', "a.json:2: this is not JSON"),
+        ("a.json", '{"refs": ["a", "b"], "hyps": ["a"]}', "2 in 'refs' and 1 in 'hyps'"),
+        ("a.json", '{"ref": ["a b", "c"], "hyp": ["a b"]}', "differ in their number of rows"),
+        ("a.txt", "a1.wav | the cat\n", "--ref-format csv or --ref-format text"),
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a", "u1:\tref=['a']\nu2:\thyp=['a']\n", "a:2: expected"),
         ("a", "u1:\tref=['a']\nu1:\thyp=['a', 'b\n", "a:2: this list of words is broken"),
