@@ -20,6 +20,7 @@ from samescore.wording import counted
 from scoring_core.errors import InputError, SamescoreError
 
 CENSREC2_BASELINE = (80.58, 74.49, 61.46, 48.87)
+SPEECHBRAIN_KEY = "<utterance-id>, WER DETAILS"  # It stands above a %WER line for each utterance.
 
 Result = str | os.PathLike[str] | float
 Measure = Literal["word accuracy", "ATWV"]
@@ -126,10 +127,10 @@ def _read(result: Result) -> Iterator[Condition]:
     output = read_output(result)
     if output.failure:
         raise InputError(f"this holds a failed run: {output.failure}", output.source)
-    totals = [
-        it for it in output.reports if not (isinstance(it, WerReport) and it.is_of_one_utterance)
-    ]
-    scores = [(report, _scores(report)) for report in _one_per_run(totals or output.reports)]
+    reports = output.reports
+    if any(SPEECHBRAIN_KEY in gap for gap in output.gaps):
+        reports = tuple(it for it in reports if not (isinstance(it, WerReport) and it.has_id))
+    scores = [(report, _scores(report)) for report in _one_per_run(reports)]
     scores = [(report, systems) for report, systems in scores if systems]
     if not scores:
         raise InputError("no report with an accuracy or an ATWV found", output.source)

@@ -204,6 +204,7 @@ def scan_hits(data: Bytes, at: Index, keywords: Vocabulary, hits: Hits) -> tuple
     fraction_at: Index = hits.fraction_at
     entry: Index = at
     end: Index
+    hit: Index
     count: Index = 4
     while entry < size and count == 4:
         filled: Index = 0
@@ -259,8 +260,8 @@ def scan_hits(data: Bytes, at: Index, keywords: Vocabulary, hits: Hits) -> tuple
             scores[filled] = f32(values[SCORE_SLOT])
             filled += 1
         ids: Int32s = keywords.intern_spans(data, span_array, keys[filled - 1] + 1 if filled else 0)
-        for key in range(filled):
-            keys[key] = ids[keys[key]]
+        for hit in range(filled):
+            keys[hit] = ids[keys[hit]]
         hits.keywords += columns[3][:filled]
         hits.utterances += columns[0][:filled]
         hits.starts += columns[1][:filled]

@@ -122,7 +122,7 @@ def _without_heading(numbered: list[Row], delimiter: str, file: Input) -> Table:
         raise NoTableError(f"this has no heading and no {delimiter!r}", file.name)
     names = [str(number) for number in range(1, max(width, 2) + 1)]
     roles = [""] * len(names)
-    if all(len(row[0].split()) == 1 or _is_spaced_id(row[0]) for row in rows):
+    if all(len(row[0].split()) == 1 or (_is_spaced_id(row[0]) and not has_numbers) for row in rows):
         roles[0] = "id"
         if len(names) == 2 and (has_numbers or not _may_be_heading(rows[:MOST_TITLE_LINES])):
             roles[1] = "text"

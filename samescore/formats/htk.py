@@ -29,6 +29,14 @@ def is_cslu(file: Input) -> bool:
     return file.is_folder or header_end(file.text, file.name) > 0
 
 
+def has_cslu_labels(folder: Input) -> bool:
+    """TIMIT has files of these names too, but without the header."""
+    paths = [
+        path for path in folder.paths if path.lower().endswith((".wrd", ".phn", ".lab", ".rec"))
+    ]
+    return any(header_end(folder.reading.text_of(path), path) for path in paths[:1])
+
+
 def read_cslu(file: Input) -> Corpus:
     if file.is_folder:
         return read_cslu_folder(file.name, file.vocabularies, file.reading.text_of)

@@ -1,11 +1,13 @@
 """Plain lines of text, and the one rule for what they are when nothing else says."""
 
+import os
 import re
 from collections import Counter
 
 from htk_compat.formats.cslu_corpora import read_lines
 from samescore.formats.delimited import has_heading_or_quotes
-from samescore.formats.headings import ID_NAMES, KNOWN_NAMES, role
+from samescore.formats.headings import AUDIO_EXTENSIONS, ID_NAMES, KNOWN_NAMES, role
+from samescore.formats.htk import has_cslu_labels
 from samescore.formats.integers import are_symbols
 from samescore.formats.reading import AmbiguousError, Input, decoded
 from scoring_core.corpus import Corpus, keyed_lines
@@ -14,13 +16,17 @@ from scoring_core.line_splitter import split_lines
 
 # Sphinx's decoders put a score after the id.
 _TRN_ID = re.compile(rb"\(\s*([^\s()]+)(?:\s+-?[0-9.]+)?\s*\)\Z")
-_DELIMITED_ID = re.compile(rb"[^\s,;|]*\d[^\s,;|]*[,;|]|\S+\s+\|\s")
-_SPACED_ID = re.compile(rb"\S+ +\S[^\t]*\t")
+_DELIMITED_ID = re.compile(rb"[^\s,;|]*\d[^\s,;|]*[,;|]|\S+ +\| [^|]*\Z")
 CHAPTER_ENDING = ".trans.txt"  # LibriSpeech has such a file of Kaldi's text for each chapter.
 
 
 def is_librispeech(file: Input) -> bool:
-    return file.is_folder and bool(_chapters(file))
+    """A folder whose only texts are chapters, with ids that start as their file's name does."""
+    texts = [path for path in file.paths if path.endswith(".txt")] if file.is_folder else []
+    if not texts or texts != _chapters(file) or has_cslu_labels(file):
+        return False
+    chapter = os.fsencode(os.path.basename(texts[0]).removesuffix(CHAPTER_ENDING))
+    return file.reading.text_of(texts[0]).lstrip().startswith(chapter + b"-")
 
 
 def _chapters(folder: Input) -> list[str]:
@@ -77,14 +83,26 @@ def format_of(file: Input) -> str:
     if 2 * sum(bool(_DELIMITED_ID.match(line)) for line in lines) > len(lines):
         first = shown(lines[0].split()[0])
         raise _ambiguous(file, f"'{first}' could start a row of a table, or be an id", "csv")
-    if max(widths) == 2 and 2 * widths[2] > len(lines):
-        has_spaced_ids = widths[2] > 1 and any(map(_SPACED_ID.match, lines))
-        if has_spaced_ids or has_heading_or_quotes(file):
-            return "tsv"
+    has_two_cells = max(widths) == 2 and 2 * widths[2] > len(lines)
+    if has_two_cells and (has_heading_or_quotes(file) or _ids_have_spaces(file)):
+        return "tsv"
     if len(heading) == 2 and heading[0] in ID_NAMES and heading[1] in KNOWN_NAMES:
         problem = f"if this line is a heading, remove it; if not, say {file.option} text"
         raise AmbiguousError(problem, file.name, min(file.sample))
     return "text"
+
+
+def _ids_have_spaces(file: Input) -> bool:
+    """Whether an id runs to the tab, as `my call.wav` does. The other inputs' ids may show it."""
+    lines = file.sample.values()
+    cells = [line.partition(b"\t")[0].strip() for line in lines if b"\t" in line]
+    spaced = [cell for cell in cells if b" " in cell]
+    known = file.vocabularies.ids.find
+    if any(known(cell) >= 0 or decoded(cell).lower().endswith(AUDIO_EXTENSIONS) for cell in spaced):
+        return True
+    if 2 * len(spaced) <= len(lines) or len(lines) == 1 or known(spaced[0].split()[0]) >= 0:
+        return False
+    raise _ambiguous(file, f"the id could be '{shown(spaced[0])}', or just its first word", "tsv")
 
 
 def _trn_or_text(file: Input) -> str:

@@ -61,11 +61,10 @@ def from_memory(given: Any, source: str, is_reference: bool, reading: Reading) -
 
 def _are_pairs(rows: list[Any]) -> bool:
     """As `zip`, `enumerate` and a DataFrame's `values` give. The ids would count as words."""
-    if not rows or not (isinstance(rows[0], tuple) or getattr(rows[0], "shape", ()) == (2,)):
-        return False
     sample = rows[:SAMPLE_ROWS]
-    if not all(isinstance(row, type(rows[0])) and len(row) == 2 for row in sample):
-        return False
+    for row in sample:
+        if not (len(row) == 2 if isinstance(row, tuple) else getattr(row, "shape", ()) == (2,)):
+            return False
     return 2 * sum(" " in str(row[1]) and " " not in str(row[0]) for row in sample) > len(sample)
 
 

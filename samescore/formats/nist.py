@@ -11,7 +11,7 @@ from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError
 from scoring_core.transcripts import end_to_end
 
-_TIMES = rb"\s+(?:\d*\.\d+\s+[\d.]+|\d+\s+\d*\.\d+)(\s|$)"  # One may lack its fraction.
+_TIMES = rb"\s+(?:\d*\.\d+|0)\s+\d*\.\d+(\s|$)"
 
 
 def is_stm(file: Input) -> bool:

@@ -32,9 +32,9 @@ FORMATS = {
     for row in (
         # Those that need not be a file of text come first.
         Format("integers", integers.read_integers, integers.is_binary),
+        Format("labels", htk.read_labels, htk.are_labels),
         Format("text", lines.read_text, lines.is_librispeech),
         Format("document", documents.read_documents, documents.are_documents, (".srt", ".vtt")),
-        Format("labels", htk.read_labels, htk.are_labels),
         Format("cslu", htk.read_cslu, htk.is_cslu),
         Format("mlf", htk.read_mlf, htk.has_mlf_header),
         Format("json", by_columns(json_rows.parse_json), json_rows.is_json, (".json", ".jsonl")),

@@ -142,12 +142,13 @@ def holds_columns(values: Mapping[Any, Any]) -> bool:
     if not (texts and all(_is_sequence(values[key]) for key in texts)):
         return False
     ids = [_is_sequence(values[key]) for key, role in roles.items() if role in headings.ID_NAMES]
-    items = chain.from_iterable(values[key] for key in texts)
-    if any(ids) or any(not isinstance(item, str) or " " in item for item in items):
+    if any(ids) or any(roles[key] in headings.PLURAL_NAMES for key in texts):
         return True
-    # Sentences without spaces look like the tokens of one row.
-    is_square = len({len(values[key]) for key in roles if _is_sequence(values[key])}) == 1
-    return (is_square and not ids) or any(roles[key] in headings.PLURAL_NAMES for key in texts)
+    items = chain.from_iterable(values[key] for key in texts)
+    if any(not isinstance(item, str) or " " in item for item in items):
+        return not ids or len({len(values[key]) for key in texts}) == 1
+    # Sentences without spaces look like the tokens of one row, but those seldom come out even.
+    return not ids and len({len(values[key]) for key in roles if _is_sequence(values[key])}) == 1
 
 
 def table_of_columns(values: Mapping[Any, Any], source: str) -> Table:
@@ -155,7 +156,7 @@ def table_of_columns(values: Mapping[Any, Any], source: str) -> Table:
     lengths = {key: len(value) for key, value in values.items() if _is_sequence(value)}
     texts = {key: n for key, n in lengths.items() if headings.role(str(key)) in headings.TEXT_ROLES}
     if len(set(texts.values())) > 1:
-        counts = " and ".join(f"{length} in {key!r}" for key, length in texts.items())
+        counts = ", ".join(f"{length} in {key!r}" for key, length in texts.items())
         raise InputError(f"the columns differ in their number of rows: {counts}", source)
     keys = [key for key, length in lengths.items() if length in texts.values()]
     return Table(source, list(map(str, keys)), lambda at: cells_of(values[keys[at]]))

@@ -68,8 +68,8 @@ class WerReport(Report):
         return bool(self.absent) or "[PARTIAL]" in self.text
 
     @property
-    def is_of_one_utterance(self) -> bool:
-        """SpeechBrain prints a line `id, %WER ...` for each, below the totals."""
+    def has_id(self) -> bool:
+        """Whether it starts `id, %WER`, as SpeechBrain's line for one utterance does."""
         return any(row.fields["prefix"].endswith(", ") for row in self._rows("words"))
 
     @property

@@ -43,9 +43,11 @@ def advice(
 
 def _start_with_ids(alignments: Alignments, word: Callable[[int], str | None]) -> bool:
     pairs = range(min(len(alignments), SAMPLE_PAIRS))
-    firsts = {word(token) for pair in pairs for token in alignments.reference[pair][:1]}
+    sentences = [[word(token) or "" for token in alignments.reference[pair]] for pair in pairs]
     is_id = re.compile(r"[^\W\d].*\d|\d+[-_]\d").match
-    return len(firsts) == len(pairs) > 1 and all(is_id(first or "") for first in firsts)
+    ids = {first for words in sentences for first in words[:1] if is_id(first)}
+    others = [other for words in sentences for other in words[1:]]  # Pinyin has digits in all.
+    return len(ids) == len(pairs) > 2 and 2 * sum(map(bool, map(is_id, others))) < len(others)
 
 
 def _is_unsegmented(words: list[str], long_run: str) -> bool:

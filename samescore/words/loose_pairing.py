@@ -10,6 +10,7 @@ from samescore.words.table_rows import match_rows, without_audio_path
 from samescore.words.units import comparable
 from scoring_core.corpus import Corpus
 from scoring_core.errors import InputError, shown
+from scoring_core.missing_ids import word_in_place_of_id
 from scoring_core.pairing import DuplicateIdError, MissingIdsError, Pairing, UnmatchedIdsError
 
 IDS_SHOWN = 5
@@ -30,8 +31,8 @@ def pair(references: Corpus, hypotheses: Corpus, settings: Settings) -> Pairing:
     except UnmatchedIdsError as error:
         pairing = error.pairing
         if _has_only_ids(references):
-            problem = f"{error.problem}\n  most lines of {references.source} have nothing but an id"
-            raise InputError(f"{problem}; add the ids{PLAIN_FORMATS}", error.source) from None
+            advice = f"\n  most lines of {references.source} are one word and no id; add the ids"
+            raise _with_advice(error, advice + PLAIN_FORMATS) from None
         if settings.mode != "present" or not pairing.found:
             missing, found = pairing.missing, pairing.found
             advice = _some_ids("only in", hypotheses, pairing.unexpected)
@@ -57,7 +58,8 @@ def pair(references: Corpus, hypotheses: Corpus, settings: Settings) -> Pairing:
 
 def _has_only_ids(side: Corpus) -> bool:
     """So it seems if its sentences have neither ids nor spaces, as in Chinese."""
-    return side.ids_may_be_words and 2 * side.transcripts.lengths().count(0) > len(side)
+    is_bare = 2 * side.transcripts.lengths().count(0) > len(side)
+    return is_bare and word_in_place_of_id(side) is not None
 
 
 def _drop_final_blank_lines(side: Corpus, other: Corpus) -> None:

@@ -16,7 +16,7 @@ from scoring_core.errors import InputError, SamescoreError
 
 Source = Sentences | os.PathLike[str] | TranscriptFile
 
-_FILE_NAME = re.compile(r"\S+\.(txt|csv|tsv|jsonl?|trn|stm|ctm|mlf|gz)")
+_FILE_NAME = re.compile(r"\S+\.(txt|csv|tsv|jsonl?|trn|stm|ctm|mlf|srt|vtt|gz)")
 FEWEST_SENTENCE_SPACES = 4
 NO_COLUMNS = Columns()
 

@@ -80,5 +80,6 @@ def test_only_characters_are_advised_for_a_script_that_mixed_units_do_not_split(
 
 
 def test_ids_that_were_left_in_the_sentences_are_pointed_out():
-    assert "looks like an id" in wer(["u1 a b", "u2 c"], ["u1 a", "u2 c"]).advice[0]
-    assert wer(["1 a b", "20 c"], ["1 a", "20 c"]).advice == ()
+    assert "looks like an id" in wer(["u1 a", "u2 b", "u3 c"], ["u1 a", "u2", "u3 c"]).advice[0]
+    for said in (["1 a", "20 b", "3 c"], ["ni3 hao3", "wo3 men5", "xie4 xie5"]):
+        assert wer(said, ["", *said[1:]]).advice == ()

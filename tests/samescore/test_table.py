@@ -118,6 +118,7 @@ def test_a_lone_partial_line_is_partial(tmp_path):
     "text",
     [
         "%WER 25.00 [ 1 / 4, 0 ins, 1 del, 0 sub ]\n%SER 50.00 [ 1 / 2 ]\n=====\n"
+        "<utterance-id>, WER DETAILS\n"
         "u1, %WER 0.00 [ 0 / 3, 0 ins, 0 del, 0 sub ]\n"
         "u2, %WER 100.00 [ 1 / 1, 0 ins, 1 del, 0 sub ]\n",
         "[test-clean] %WER 25.00% [1 / 4, 0 ins, 1 del, 0 sub ]\n",
@@ -139,3 +140,8 @@ def test_characters_are_no_improvement_on_words(tmp_path, options):
     assert evaluation_table([words, characters], [words, characters]).average.improvement == 0
     with pytest.raises(SamescoreError, match="unit 'character', but its baseline"):
         evaluation_table([characters], [words])
+
+
+def test_a_line_with_a_name_and_a_comma_is_a_condition(tmp_path):
+    line = "%WER 25.00 [ 1 / 4, 0 ins, 1 del, 0 sub ]\n"
+    assert len(evaluation_table([saved(tmp_path / "log", f"{line}dev, {line}")]).conditions) == 2

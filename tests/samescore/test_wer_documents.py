@@ -92,3 +92,47 @@ def test_librispeech_s_chapters_hold_an_utterance_a_line():
     saved(second, "19-227-0000 D\n19-198-0001 E\n")
     with pytest.raises(InputError, match=r"227.trans.txt:2: duplicate.*198.trans.txt:3"):
         wer(Path("said"), heard)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("19-1-0.txt", "0 46797 a b"),
+        ("19-1.trans.txt", "19-1-0 a b"),
+        ("19-1-0.srt", CAPTIONS["a.srt"]),
+    ],
+)
+@pytest.mark.parametrize(
+    ("labels", "rows"), [("rec", "a\nx\n"), ("wrd", "END OF HEADER\n0 1 a\n1 2 x\n")]
+)
+def test_label_files_come_before_what_lies_beside_them(labels, rows, name, text):
+    saved(f"heard/19-1-0.{labels}", rows)
+    saved(f"heard/{name}", text)
+    if labels == "wrd" and name.endswith(".txt"):  # `cslu` takes both kinds of file.
+        with pytest.raises(InputError):
+            wer({"19-1-0": "a b"}, Path("heard"))
+    else:
+        assert wer({"19-1-0": "a b"}, Path("heard")).error_rate == 0.5
+
+
+def test_other_files_named_as_chapters_are_utterances():
+    saved("said/call.trans.txt", "a b")
+    assert wer(Path("said"), {"call.trans": "a x"}).error_rate == 0.5
+
+
+@pytest.mark.parametrize(
+    ("text", "spoken"),
+    [
+        ("a\n1.5 --> 2 b\n", "a 1.5 --> 2 b"),
+        ("1\n0:00:01 --> 0:00:02\n<u>No.</u>\n\n2\n0:00:02 --> 0:00:03\nNo.\n", "No. No."),
+        ("1\n0:00:01 --> 0:00:02\nR&notes &#" + "9" * 5000 + ";", "R&notes &#" + "9" * 5000 + ";"),
+    ],
+    ids=["arrow", "underlined", "ampersands"],
+)
+def test_words_that_resemble_markup_are_kept(text, spoken):
+    assert wer([spoken], TranscriptFile(saved("a", text), "document")).counts.errors == 0
+
+
+def test_whisper_s_table_has_rows_if_a_column_is_named():
+    table = saved("a.tsv", CAPTIONS["a.tsv"])
+    assert wer(table, table, id_column="start").counts.utterances == 3

@@ -143,15 +143,35 @@ def test_lines_without_ids_need_an_option(file):
 
 @pytest.mark.parametrize("mode", ["all", "present"])
 def test_many_lines_with_neither_ids_nor_spaces_need_an_option(file, mode):
-    lines = "".join(f"今天{chr(0x4E00 + number)}\n" for number in range(150))
+    lines = "".join(f"{chr(0x4E00 + number)}天气\n" for number in range(150))
     sides = file(lines.encode()), file(lines.replace("一", "好").encode())
     with pytest.raises(InputError, match="'sentences' pairs the lines by position"):
         wer(*sides, mode=mode)
 
 
-def test_an_stm_s_time_may_lack_its_fraction(file):
-    said = file(b"a 1 ana 0 2.5 one\nb 1 ben 0.5 2 two\n")
-    assert wer(said, file(b"a 1 0 0.5 one\nb 1 1 0.5 two\n")).counts == Counts(2, 0, 0, 0, 2)
+def test_an_stm_may_start_at_a_plain_0(file):
+    said = file(b"a 1 ana 0 2.5 one\nb 1 ben 0 2.0 two\n")
+    assert wer(said, file(b"a 1 0 0.5 one\nb 1 1.0 0.5 two\n")).counts == Counts(2, 0, 0, 0, 2)
+
+
+def test_a_set_of_mostly_silent_references_has_ids(file):
+    sides = file(b"u1\nu2\nu3 hey you\n"), file(b"u1\nu2 hey\nu3 hey you\nu4 x\n")
+    assert wer(*sides, mode="present").error_rate == 0.5
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "u1 | h i | y o u |\nu2 | n o |\n",
+        "u1\ta b\nu2\tc d\nu3 e f\tg\n",
+        "u1 a b\tc\nu2 c d\te\n",
+        "u1 it costs 2.50 .\nu2 it rose 2.5 3 times\n",
+    ],
+)
+def test_kaldi_text_that_resembles_another_format(file, lines):
+    heard = {line.split()[0]: line.split()[1:] for line in lines.splitlines()}
+    result = wer(file(lines.encode()), heard)
+    assert (result.reference_format, result.counts.errors) == ("text", 0)
 
 
 def test_a_last_word_in_brackets_is_never_guessed_at(file):

@@ -179,7 +179,12 @@ def test_columns_of_sentences_without_spaces_are_not_joined(names):
 
 
 @pytest.mark.parametrize(
-    "row", [{"id": "u1", "ref": ["a", "b"], "hyp": ["b", "c"]}, {"ref": ["a", "b"], "hyp": ["b"]}]
+    "row",
+    [
+        {"id": "u1", "ref": ["a", "b"], "hyp": ["b", "c"]},
+        {"id": "u1", "ref": ["a b"], "hyp": ["b", "c"]},
+        {"ref": ["a", "b"], "hyp": ["b"]},
+    ],
 )
 def test_one_row_of_tokens_is_one_utterance(row):
     counts = wer(saved("a.jsonl", json.dumps(row))).counts
@@ -208,10 +213,19 @@ def test_a_lazy_table_and_one_of_splits_are_told_the_cure():
         wer(Splits(dev=[], test=[]))
 
 
-@pytest.mark.parametrize("ids", [("2024-03-01 am", "2024-03-02 am"), ("a call.wav", "my call.wav")])
-def test_an_id_before_a_tab_may_have_spaces(ids):
-    said = saved("said", f"{ids[0]}\ta b\n{ids[1]}\tc d\n")
-    assert wer(said, saved("heard", f"{ids[1]}\tc x\n{ids[0]}\ta\n")).counts == BOTH
+def test_an_id_before_a_tab_may_have_spaces():
+    said = saved("said", "one.wav\ta b\nmy call.wav\tc d\n")
+    assert wer(said, saved("heard", "my call.wav\tc x\none.wav\ta\n")).counts == BOTH
+    said = saved("said", "2024-03-01 am\ta b\n2024-03-02 am\tc d\n")
+    heard = saved("heard", "2024-03-01 am\ta\n2024-03-02 am\tc x\n")
+    with pytest.raises(InputError, match="the id could be '2024-03-01 am'"):
+        wer(said, heard)
+    assert wer(TranscriptFile(said, "tsv"), heard).counts == BOTH
+
+
+def test_a_named_column_of_sentences_with_digits_is_no_id():
+    said, heard = saved("a.csv", "a 1,.9\nc 2,.8\n"), saved("b.csv", "a,.7\nc 3,.5\n")
+    assert wer(said, heard, ref_column="1", hyp_column="1").counts == BOTH
 
 
 def test_rows_out_of_order_are_seen_however_their_offsets_are_spelt():
@@ -265,7 +279,7 @@ def test_several_columns_are_ranked():
         ),
         ("a.json", '[{"ref": "a", "hyp": true}]', "a.json, row 1: in 'hyp', a sentence is"),
         ("a.json", '{"ref": "a", "hyp": "b"}\n{"ref": "a', "a.json:2: this is not JSON"),
-        ("a.json", '{"refs": ["a", "b"], "hyps": ["a"]}', "2 in 'refs' and 1 in 'hyps'"),
+        ("a.json", '{"refs": ["a", "b"], "hyps": ["a"]}', "2 in 'refs', 1 in 'hyps'"),
         ("a.json", '{"ref": ["a b", "c"], "hyp": ["a b"]}', "differ in their number of rows"),
         ("a.txt", "a1.wav | the cat\n", "--ref-format csv or --ref-format text"),
         ("a.json", "[" * 100_000, "nested too deeply"),
