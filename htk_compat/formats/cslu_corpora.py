@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
     from scoring_core.runtime.vocabulary import Vocabularies
 
-EXTENSIONS = (".txt", ".wrd", ".phn", ".lab", ".rec")
+LABEL_EXTENSIONS = (".wrd", ".phn", ".lab", ".rec")
+EXTENSIONS = (".txt", *LABEL_EXTENSIONS)
 BACKUP_ENDINGS = ("~", ".bak", ".orig")
 
 

@@ -93,7 +93,6 @@ class _Builder:
         system.alignments = saved_alignments(reference, hypothesis, self._paths)
         system.speakers = self.speakers.words()
         system.sequence = self._sequence
-        system.distinct_details = set(system.details)
         spellings, paths = self._words.words(), self._attributes
         system.spellings = lambda: spellings
         system.ids = lambda: [attributes.get(b"id", b"") for attributes in paths]

@@ -78,7 +78,6 @@ def _describe(
     for key, details in kinds.items():
         details.file, details.channel, details.labels = map(names.__getitem__, key)
     system.details = [kinds[keys[at]] for at in scored]
-    system.distinct_details = set(system.details)
 
 
 def _confidences(rows: Rows) -> array[float] | None:

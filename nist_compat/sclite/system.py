@@ -44,7 +44,6 @@ class System:
     speakers: list[bytes]
     speaker_of: array[int]
     details: list[Details]
-    distinct_details: set[Details]
     sequence: Sequence[int]
     ids: Callable[[], list[bytes]]
     spellings: Callable[[], list[bytes]]
@@ -55,6 +54,7 @@ class System:
     date: bytes | None = None
     weight_file: bytes | None = None
     fragments = optional = False
+    _distinct_details: set[Details] | None = None
 
     def __init__(self, title: bytes) -> None:
         self.title = title
@@ -84,5 +84,10 @@ class System:
 
         return array("q", accumulate(self.alignments.lengths, initial=0))
 
+    def distinct_details(self) -> set[Details]:
+        if self._distinct_details is None:
+            self._distinct_details = set(self.details)
+        return self._distinct_details
+
     def has_confidences(self) -> bool:
-        return all("h_conf" in details.figures for details in self.distinct_details)
+        return all("h_conf" in details.figures for details in self.distinct_details())

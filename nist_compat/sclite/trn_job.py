@@ -63,7 +63,6 @@ def score_trn(reference: Text, hypothesis: Input, options: Options) -> System:
     system.define(text.comments + reference.comments)
     system.ids = lambda: vocabularies.ids.words_of(heard.ids)
     system.details = [Details(options.characters, options.case_sensitive)] * len(entries)
-    system.distinct_details = set(system.details[:1])
     system.figure = lambda _: array("d", [0]) * sum(system.alignments.lengths)
     speakers = Vocabulary()
     assert options.id_type

@@ -8,10 +8,10 @@ from itertools import islice, product
 from operator import itemgetter
 
 from samescore.formats.headings import (
-    AUDIO_EXTENSIONS,
     ID_NAMES,
     TEXT_ROLES,
     is_known,
+    names_audio,
     plain_name,
     role,
 )
@@ -182,7 +182,7 @@ def _may_be_heading(rows: list[list[str]]) -> bool:
 
 def _is_spaced_id(cell: str) -> bool:
     """Such as `team review.wav` or `take 2`."""
-    return _has_digit(cell) or cell.strip().lower().endswith(AUDIO_EXTENSIONS)
+    return _has_digit(cell) or names_audio(cell)
 
 
 def _has_digit(cell: str) -> bool:

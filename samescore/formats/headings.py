@@ -39,3 +39,7 @@ def role(name: str) -> str:
 
 def is_known(name: str) -> bool:
     return role(name) in KNOWN_NAMES
+
+
+def names_audio(cell: str) -> bool:
+    return cell.strip().lower().endswith(AUDIO_EXTENSIONS)

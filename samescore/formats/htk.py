@@ -3,7 +3,12 @@
 import os
 import re
 
-from htk_compat.formats.cslu_corpora import header_end, read_cslu_file, read_cslu_folder
+from htk_compat.formats.cslu_corpora import (
+    LABEL_EXTENSIONS,
+    header_end,
+    read_cslu_file,
+    read_cslu_folder,
+)
 from htk_compat.formats.label_corpora import read_label_files, read_mlf_corpus
 from htk_compat.formats.mlf import is_mlf
 from samescore.formats.reading import Input, decoded, encoded
@@ -31,9 +36,7 @@ def is_cslu(file: Input) -> bool:
 
 def has_cslu_labels(folder: Input) -> bool:
     """TIMIT has files of these names too, but without the header."""
-    paths = [
-        path for path in folder.paths if path.lower().endswith((".wrd", ".phn", ".lab", ".rec"))
-    ]
+    paths = [path for path in folder.paths if path.lower().endswith(LABEL_EXTENSIONS)]
     return any(header_end(folder.reading.text_of(path), path) for path in paths[:1])
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 from htk_compat.formats.cslu_corpora import read_lines
 from samescore.formats.delimited import has_heading_or_quotes
-from samescore.formats.headings import AUDIO_EXTENSIONS, ID_NAMES, KNOWN_NAMES, role
+from samescore.formats.headings import ID_NAMES, KNOWN_NAMES, names_audio, role
 from samescore.formats.htk import has_cslu_labels
 from samescore.formats.integers import are_symbols
 from samescore.formats.reading import AmbiguousError, Input, decoded
@@ -98,7 +98,7 @@ def _ids_have_spaces(file: Input) -> bool:
     cells = [line.partition(b"\t")[0].strip() for line in lines if b"\t" in line]
     spaced = [cell for cell in cells if b" " in cell]
     known = file.vocabularies.ids.find
-    if any(known(cell) >= 0 or decoded(cell).lower().endswith(AUDIO_EXTENSIONS) for cell in spaced):
+    if any(known(cell) >= 0 or names_audio(decoded(cell)) for cell in spaced):
         return True
     if 2 * len(spaced) <= len(lines) or len(lines) == 1 or known(spaced[0].split()[0]) >= 0:
         return False

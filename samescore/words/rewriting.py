@@ -29,7 +29,7 @@ class Rewriter:
     def __init__(self, corpora: list[Corpus], optional: bool) -> None:
         self._corpora = corpora
         self._optional = optional
-        self._has_marks = optional or _has_marks(corpora[0].vocabularies.words)
+        self._has_marks = optional or max(map(corpora[0].vocabularies.words.find, MARKS)) >= 0
 
     def lexicon(self) -> Lexicon | None:
         """What the aligner needs to know of the marks."""
@@ -121,10 +121,6 @@ class Rewriter:
         is_large = len(self._corpora[0].transcripts.tokens) >= THREADED_WORDS
         run_together([work, work] if is_large else [work])
         self.words = words
-
-
-def _has_marks(words: Vocabulary) -> bool:
-    return b"\0" in words.text() and max(map(words.find, MARKS)) >= 0
 
 
 def _bad_result(_: int, problem: str) -> SamescoreError:

@@ -103,7 +103,7 @@ class Printer:
         self.width = width
         self.full = full
         self.ids = system.ids()
-        self.styles = {details: _style(details, full) for details in system.distinct_details}
+        self.styles = {details: _style(details, full) for details in system.distinct_details()}
         alignments = system.alignments
         self._make_cells(encoding)
         self.steps, self.step_starts = alignments.steps()

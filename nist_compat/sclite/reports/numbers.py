@@ -16,22 +16,14 @@ if TYPE_CHECKING:
 _INT32_LIMIT = cython.declare(cython.double, 2**31)
 
 
-@cython.ccall
-def percent(part: cython.double, whole: cython.double) -> cython.double:
+def percent(part: cython.double, whole: cython.double) -> float:
     return part / whole * 100.0 if whole else 0.0
-
-
-def percents(parts: Sequence[float], wholes: Sequence[float]) -> list[float]:
-    return [percent(parts[at], wholes[at]) for at in range(len(parts))]
 
 
 @cython.ccall
 def rounded(value: cython.double, decimals: Index = 1) -> cython.double:
     """Halves go away from zero, by way of a 32-bit integer, whose least value stands for NaN."""
-    scale: cython.double = 1
-    _: Index
-    for _ in range(decimals):
-        scale *= 10
+    scale: cython.double = 10.0**decimals
     scaled: cython.double = value * scale + (0.5 if value > 0 else -0.5)
     whole: Index = int(scaled if -_INT32_LIMIT < scaled < _INT32_LIMIT else -_INT32_LIMIT)
     return f32(whole) / scale

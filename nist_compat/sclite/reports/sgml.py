@@ -54,7 +54,7 @@ def _fields(system: System) -> dict[str, list[bytes]]:
         words[word] = words[word][:-1] + b';%b;%b"' % tuple(escaped)
     sides = system.alignments.side_by_side(0, len(system.alignments))
     fields = {key: [words[word] for word in side] for key, side in zip("rh", sides, strict=True)}
-    for name in set().union(*(details.figures for details in system.distinct_details)):
+    for name in set().union(*(details.figures for details in system.distinct_details())):
         if "+" in name:
             times = zip(*(system.figure(name[:2] + end) for end in ("t1", "t2")), strict=True)
             fields[name] = [b"%.3f+%.3f" % pair for pair in times]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nist_compat.sclite.console import note
-from nist_compat.sclite.reports.numbers import formatted, percents, statistics
+from nist_compat.sclite.reports.numbers import formatted, percent, statistics
 from nist_compat.sclite.reports.table import PAGE_WIDTH, Page, Table
 from scoring_core.errors import SamescoreError, shown
 
@@ -40,7 +40,9 @@ def summary(system: System, page: Page, as_counts: bool) -> list[bytes]:
     if silent and not all(_without(columns[1][:-1], silent)):
         note("as in sclite, the figures marked + count a speaker who has no reference words")
 
-    unit = b"# Chr" if any(details.characters for details in system.distinct_details) else b"# Wrd"
+    unit = (
+        b"# Chr" if any(details.characters for details in system.distinct_details()) else b"# Wrd"
+    )
     titles = [b" SPKR", b" # Snt", unit, b"Corr", b" Sub", b" Del", b" Ins", b" Err", b"S.Err"]
     layout = "|cc|cccccc"
     if system.details and system.has_confidences():
@@ -75,8 +77,8 @@ def _columns(rows: list[Counts], as_counts: bool) -> list[list[float]]:
     columns = [[getattr(counts, name) for counts in rows] for name in _WORD_COLUMNS]
     wrong: list[float] = [counts.wrong_utterances for counts in rows]
     if not as_counts:
-        columns = [percents(column, words) for column in columns]
-        wrong = percents(wrong, sentences)
+        columns = [list(map(percent, column, words)) for column in columns]
+        wrong = list(map(percent, wrong, sentences))
     return [sentences, words, *columns, wrong]
 
 
